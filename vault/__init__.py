@@ -1,0 +1,1 @@
+"""The encrypted store. Only this package touches SQL or key material."""

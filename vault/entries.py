@@ -1,0 +1,201 @@
+"""The mapping between values and placeholders."""
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, update
+from sqlmodel import col, select
+
+from memveil.vault import counters, credentials
+from memveil.vault.counters import Counters
+from memveil.vault.credentials import Credentials
+from memveil.vault.entry import Entry, Verdict, from_row, to_row
+from memveil.vault.errors import DamagedError
+from memveil.vault.sealing import Keys
+from memveil.vault.session import Session
+from memveil.vault.tables import EntryRow
+
+_BATCH = 500  # SQLite limits a statement's parameters
+_ALL = select(EntryRow).order_by(col(EntryRow.id))
+_BY_PLACEHOLDER = select(EntryRow).where(col(EntryRow.placeholder).in_(bindparam("wanted", expanding=True)))
+_BY_LOOKUP = select(EntryRow).where(col(EntryRow.lookup).in_(bindparam("wanted", expanding=True)))
+_NEWER = _ALL.where(col(EntryRow.scope) == bindparam("scope"), col(EntryRow.id) > bindparam("after"))
+_INSERT = insert(EntryRow)
+_UPDATE = update(EntryRow).where(col(EntryRow.placeholder) == bindparam("which"))
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A value that needs a placeholder. `name` is used only if it has none yet."""
+
+    value: str = field(repr=False)
+    name: str
+    type: str
+    level: str
+    generic: bool = False
+    credential: bool = False
+    keep: bool = False  # store it even if it is a credential
+    confirmed: bool = False
+
+
+def _rows(connection: Connection, query: Select[Any], wanted: Sequence[object]) -> Iterator[Row[Any]]:
+    for start in range(0, len(wanted), _BATCH):
+        yield from connection.execute(query, {"wanted": wanted[start : start + _BATCH]}).all()
+
+
+def _readable(rows: Iterable[Row[Any]], keys: Keys) -> Iterator[Entry]:
+    for row in rows:
+        with suppress(DamagedError):
+            yield from_row(row, keys)
+
+
+class Entries:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def _memory(self, keys: Keys) -> Credentials:
+        return credentials.of_vault(keys.stable("credentials", str(self._session.database.path)))
+
+    def issued(self) -> dict[str, int]:
+        """The last number issued under each placeholder name."""
+        with self._session.transaction() as (connection, _):
+            return counters.read(connection)
+
+    def issue(self, scope: str, requests: Sequence[Request], *, provisional: bool = False) -> list[Entry]:
+        """The entry for each request, committed on return unless provisional."""
+        with self._session.transaction(write=not provisional) as (connection, keys):
+            before = self._by_value(connection, keys, scope, {request.value for request in requests})
+            after = {value: {entry.generic: entry for entry in entries} for value, entries in before.items()}
+            numbers, now = Counters(connection, keys), int(time.time())
+            for request in requests:
+                modes = after.setdefault(request.value, {})
+                modes[request.generic] = _used(modes, request, scope, numbers, now)
+            if not provisional:
+                numbers.save()
+                self._save(connection, keys, before, [entry for modes in after.values() for entry in modes.values()])
+            return [after[request.value][request.generic] for request in requests]
+
+    def _save(self, connection: Connection, keys: Keys, before: dict[str, list[Entry]], after: list[Entry]) -> None:
+        memory = self._memory(keys)
+        on_disk = {entry.placeholder for entries in before.values() for entry in entries if entry.stored}
+        new, changed = [], []
+        for entry in after:
+            if entry.placeholder in on_disk:
+                changes = {"verdict": entry.verdict.value, "last_used": entry.last_used, "uses": entry.uses}
+                changed.append({"which": entry.placeholder, **changes})
+            elif entry.stored:
+                new.append(to_row(entry, keys))
+            else:
+                self._session.database.on_rollback(partial(_reset, memory, entry, before.get(entry.value, [])))
+                memory.put(entry)
+        for statement, rows in ((_INSERT, new), (_UPDATE, changed)):
+            if rows:
+                connection.execute(statement, rows)
+
+    def _by_value(self, connection: Connection, keys: Keys, scope: str, values: set[str]) -> dict[str, list[Entry]]:
+        stored: dict[str, list[Entry]] = {}
+        for row in _rows(connection, _BY_LOOKUP, [keys.lookup("entry", scope, value) for value in values]):
+            entry = from_row(row, keys)
+            if entry.scope == scope:
+                stored.setdefault(entry.value, []).append(entry)
+        memory = self._memory(keys)
+        found = {}
+        for value in values:
+            on_disk = stored.get(value, [])
+            in_memory = memory.of(scope, value)
+            modes = {entry.generic: entry for entry in in_memory + on_disk}
+            if modes:
+                found[value] = list(modes.values())
+        return found
+
+    def by_value(self, scope: str, values: Iterable[str]) -> dict[str, Entry]:
+        """An entry for each of these values that has one."""
+        with self._session.transaction() as (connection, keys):
+            found = self._by_value(connection, keys, scope, set(values))
+        return {value: max(modes, key=lambda e: e.verdict is Verdict.CONFIRMED) for value, modes in found.items()}
+
+    def resolve(self, scope: str | None, placeholders: Collection[str]) -> dict[str, Entry]:
+        """The readable entries behind these exact placeholders, in one scope or, with None, in any."""
+        with self._session.transaction() as (connection, keys):
+            memory = self._memory(keys).by_placeholder
+            found = [memory[placeholder] for placeholder in placeholders if placeholder in memory]
+            found += _readable(_rows(connection, _BY_PLACEHOLDER, list(placeholders)), keys)
+        return {entry.placeholder: entry for entry in found if scope in (None, entry.scope)}
+
+    def values_after(self, scope: str, after: int) -> tuple[list[str], int]:
+        """The scope's stored values that are newer than a mark, and the next mark. The first mark is 0."""
+        with self._session.transaction() as (connection, keys):
+            rows = connection.execute(_NEWER, {"scope": keys.lookup("scope", scope), "after": after}).all()
+        return [entry.value for entry in _readable(rows, keys)], rows[-1].id if rows else after
+
+    def in_memory(self) -> list[Entry]:
+        with self._session.transaction() as (_, keys):
+            return list(self._memory(keys).by_placeholder.values())
+
+    def all(self) -> list[Entry]:
+        """Every readable entry of every scope, oldest first, then the credentials in memory."""
+        with self._session.transaction() as (connection, keys):
+            rows = connection.execute(_ALL).all()
+            stored = {entry.placeholder: entry for entry in _readable(rows, keys)}
+            return [*stored.values(), *(entry for entry in self.in_memory() if entry.placeholder not in stored)]
+
+    def reject(self, scope: str, values: Iterable[str]) -> None:
+        """Stop matching these values where the detector does not find them. They stay restorable."""
+        with self._session.transaction(write=True) as (connection, keys):
+            before = self._by_value(connection, keys, scope, set(values))
+            after = [replace(entry, verdict=Verdict.REJECTED) for entries in before.values() for entry in entries]
+            self._save(connection, keys, before, after)
+
+    def delete(self, placeholders: Collection[str]) -> int:
+        """Forget the values behind these placeholders, in both modes. Returns how many were found."""
+        with self._session.transaction(write=True) as (connection, keys):
+            rows = list(_rows(connection, _BY_PLACEHOLDER, list(placeholders)))
+            if rows:
+                by_lookup = delete(EntryRow).where(col(EntryRow.lookup) == bindparam("which"))
+                connection.execute(by_lookup, [{"which": row.lookup} for row in rows])
+            memory = self._memory(keys)
+            held = [memory.by_placeholder[name] for name in placeholders if name in memory.by_placeholder]
+            for entry in held:
+                memory.drop(entry.scope, entry.value)
+            return len({row.placeholder for row in rows} | {entry.placeholder for entry in held})
+
+    def expire(self, level: str, unused_since: float) -> int:
+        """Delete a level's values that no mode has used since then."""
+        stale = (
+            select(func.min(EntryRow.placeholder))
+            .where(col(EntryRow.level) == level)
+            .group_by(col(EntryRow.lookup))
+            .having(func.max(EntryRow.last_used) < unused_since)
+        )
+        with self._session.transaction(write=True) as (connection, _):
+            return self.delete(connection.execute(stale).scalars().all())
+
+    def drop_credentials(self) -> None:
+        if self._session.keys:
+            self._memory(self._session.keys).clear()
+
+
+def _used(modes: dict[bool, Entry], request: Request, scope: str, numbers: Counters, now: int) -> Entry:
+    """The value's entry after one more use. `modes` holds the entries that it has already."""
+    entry = modes.get(request.generic)
+    if entry is None:
+        if sibling := modes.get(not request.generic):  # its first type sticks
+            placeholder = numbers.next(request.name if request.generic else sibling.type)
+            entry = replace(sibling, placeholder=placeholder, generic=request.generic, created=now, uses=0)
+        else:
+            placeholder = numbers.next(request.name)
+            entry = Entry(placeholder, request.value, scope, request.type, request.level, request.generic)
+            entry = replace(entry, created=now, stored=not request.credential)
+    verdict = Verdict.CONFIRMED if request.confirmed else entry.verdict
+    return replace(entry, verdict=verdict, last_used=now, uses=entry.uses + 1, stored=entry.stored or request.keep)
+
+
+def _reset(memory: Credentials, entry: Entry, earlier: list[Entry]) -> None:
+    memory.drop(entry.scope, entry.value)
+    for old in earlier:
+        if not old.stored:
+            memory.put(old)
