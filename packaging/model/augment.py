@@ -1,0 +1,130 @@
+"""Vary a message each time it is trained on, so that the tagger learns contexts and not values."""
+
+import random
+import re
+import string
+from collections import defaultdict
+from collections.abc import Callable
+
+from corpus import TYPES, Message, Piece
+from faker import Faker
+from opencc import OpenCC
+
+HAN = re.compile("[\u3400-\u9fff]")
+CODE = re.compile(r"[!-~]{4,}")
+CODE_TAGS = {"code", "token", "key", "recovery", "password", "business", "transaction", "id", "account", "itinerary"}
+ALPHANUMERIC = string.ascii_letters + string.digits
+KEY_PREFIXES = ["sk-", "sk-proj-", "sk_live_", "ghp_", "AKIA", "AIza", "xoxb-", "hf_", "glpat-", "LTAI", "", ""]
+LOCALES = ["en_US", "en_US", "en_GB", "en_IN", "en_AU", "en_CA", "de_DE", "fr_FR", "es_MX", "pt_BR", "it_IT"]
+
+
+class Augmenter:
+    def __init__(self, messages: list[Message], seed: int) -> None:
+        self._random = random.Random(seed)
+        Faker.seed(seed)
+        self._fakers = {locale: Faker(locale) for locale in [*LOCALES, "zh_CN"]}
+        self._traditional = OpenCC("s2t")
+        self._pools: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for message in messages:
+            for text, tag in message.pieces:
+                if tag:
+                    self._pools[tag, _shape(text)].append(text)
+        self._words = sorted({word for m in messages for word in re.findall(r"\b[a-z]{3,9}\b", m.text)})
+
+    def epoch(self, messages: list[Message]) -> list[Message]:
+        """Each message once, varied. Some are joined, so that long texts and turns of topic are familiar."""
+        varied: list[Message] = []
+        for message in sorted(messages, key=lambda message: (message.chinese, self._random.random())):
+            pieces = self._vary(message).pieces
+            if (
+                varied
+                and self._random.random() < 0.15
+                and len(varied[-1].text + message.text) < 700 / (1 + message.chinese)
+            ):
+                gap = self._random.choice(["\n", "" if message.chinese else " "])
+                pieces = (*varied.pop().pieces, (gap, None), *pieces)
+            varied.append(Message(pieces))
+        return varied
+
+    def _vary(self, message: Message) -> Message:
+        if self._random.random() < 0.02:  # masked text comes back as history, and has nothing left to find
+            number = self._random.randint(1, 30)
+            return Message(tuple((f"<{TYPES[tag]}_{number}>" if tag else text, None) for text, tag in message.pieces))
+        changed: dict[Piece, str] = {}  # repeats of a value change together
+        for text, tag in message.pieces:
+            if tag and (text, tag) not in changed:
+                changed[text, tag] = self._value(text, tag)
+        style = self._style(message)
+        return Message(tuple((style(changed.get(piece, piece[0])), piece[1]) for piece in message.pieces))
+
+    def _style(self, message: Message) -> Callable[[str], str]:
+        roll = self._random.random()
+        if roll < 0.04:
+            return str.lower
+        if message.chinese and roll < 0.08:
+            return self._traditional.convert  # type: ignore[no-any-return]
+        if roll > 0.85:
+            return lambda text: text.replace("'", "’")
+        return str
+
+    def _value(self, text: str, tag: str) -> str:
+        roll = self._random.random()
+        if roll < 0.25 and (fresh := self._fresh(text, tag)):
+            return fresh
+        if roll > 0.72:
+            text = self._random.choice(self._pools[tag, _shape(text)])
+        if tag in ("internal", "health", "demographic") or self._random.random() < 0.4:
+            return text  # these keep their digits: 10.x is what makes an address internal
+        return re.sub(r"(?<=\d)\d", lambda _: self._random.choice(string.digits), text)
+
+    def _fresh(self, text: str, tag: str) -> str | None:
+        """A new value of the same kind, for the tags that have a format."""
+        pick, chinese = self._random.choice, _shape(text) == "han"
+        faker = self._fakers["zh_CN" if chinese else pick(LOCALES)]
+        match tag:
+            case "name" if chinese or " " in text:
+                return faker.name()
+            case "name":
+                return faker.first_name()
+            case "email":
+                return faker.email(safe=False)
+            case "phone":
+                return faker.phone_number()
+            case "address" if not chinese and len(text) > 12:
+                return pick([faker.street_address(), faker.address().replace("\n", ", ")])
+            case "network" if text.count(".") == 3:
+                return pick([faker.ipv4_public(), faker.ipv4_public(), faker.ipv6()])
+            case "key" if text.isascii() and "://" not in text:
+                return pick(KEY_PREFIXES) + self._run(ALPHANUMERIC, 16, 40)
+            case "password" if CODE.fullmatch(text) and not text.isdigit():
+                return self._password()
+            case _ if tag in CODE_TAGS and CODE.fullmatch(text) and re.search(r"\d", text):
+                return self._reference()
+        return None
+
+    def _run(self, alphabet: str, least: int, most: int) -> str:
+        return "".join(self._random.choices(alphabet, k=self._random.randint(least, most)))
+
+    def _word(self) -> str:
+        case: Callable[[str], str] = self._random.choice([str.lower, str.title, str.upper])
+        return case(self._random.choice(self._words))
+
+    def _password(self) -> str:
+        parts = [self._word(), self._run(string.digits, 1, 4), self._run("!@#$%&*_", 1, 1)]
+        parts += [self._word()] * self._random.randint(0, 1)
+        return self._word() + "".join(self._random.sample(parts, self._random.randint(2, len(parts))))
+
+    def _reference(self) -> str:
+        """A code whose shape says nothing of its tag, which must then be read from the context."""
+        parts = [self._run(string.ascii_uppercase, 1, 4), self._word(), self._run(ALPHANUMERIC, 2, 8)]
+        parts = [*self._random.sample(parts, self._random.randint(1, 2)), self._run(string.digits, 2, 6)]
+        if self._random.random() < 0.3:
+            self._random.shuffle(parts)
+        return self._random.choice(["-", "-", "_", ""]).join(parts)
+
+
+def _shape(text: str) -> str:
+    """Values are only swapped for their like: Chinese words, a bare code, or other words."""
+    if HAN.search(text):
+        return "han"
+    return "code" if " " not in text and re.search(r"[\d@_]", text) else "words"

@@ -1,0 +1,131 @@
+"""Write the tagger as an ONNX graph with int8 weights.
+
+XLM-R has a few channels and tokens whose activations dwarf the rest, which is why plain int8 fails on
+it. So each product first moves the large channels' scale into its weights, and then scales each token
+on its own. Weights keep to 7 bits, which cannot saturate on processors without VNNI.
+"""
+
+import json
+import random
+from pathlib import Path
+
+import corpus
+import network
+import numpy as np
+import onnx
+import torch
+import train
+from network import HEADS, WIDTH, Network
+from numpy.typing import ArrayLike
+from onnx import TensorProto, helper, numpy_helper
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+SMOOTHING = 0.5  # the share of a channel's range that moves into the weights
+WEIGHT_LIMIT = 63
+CALIBRATION_MESSAGES = 200
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def constant(self, value: Tensor | ArrayLike, name: str = "") -> str:
+        array = value.detach().numpy() if isinstance(value, Tensor) else np.asarray(value)
+        self.constants.append(numpy_helper.from_array(array, name or f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def __call__(self, operator: str, *inputs: str | Tensor | ArrayLike, **attributes: object) -> str:
+        domain, _, operator = operator.rpartition(":")
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        output = f"n{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+
+@torch.no_grad()
+def _channel_ranges(model: Network, folder: Path) -> dict[nn.Module, Tensor]:
+    """For each linear layer, the typical size of each input channel."""
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    messages = [message for message in corpus.load() if not message.held_out]
+    ranges: dict[nn.Module, Tensor] = {}
+
+    def watch(module: nn.Module, inputs: tuple[Tensor]) -> None:
+        ranges[module] = ranges.get(module, 0) + inputs[0][0].abs().amax(0)
+
+    hooks = [module.register_forward_pre_hook(watch) for module in model.modules() if isinstance(module, nn.Linear)]
+    for message in random.Random(0).sample(messages, CALIBRATION_MESSAGES):
+        model(torch.tensor([train.encode(tokenizer, message)[0]]))
+    for hook in hooks:
+        hook.remove()
+    return ranges
+
+
+def _int8_product(graph: Graph, x: str, linear: nn.Linear, ranges: Tensor) -> str:
+    """x @ weight, without the bias."""
+    weight = linear.weight.detach().T
+    shift = ranges.clamp(min=1e-3) ** SMOOTHING / weight.abs().amax(1) ** (1 - SMOOTHING)
+    weight = weight * shift[:, None]
+    scales = weight.abs().amax(0) / WEIGHT_LIMIT
+    x = graph("Mul", x, 1 / shift)
+    last = graph.constant([-1])
+    size = graph("ReduceMax", graph("Abs", x), last)
+    size = graph("Max", size, np.float32(1e-9))
+    codes = graph("QuantizeLinear", graph("Div", x, size), np.float32(1 / 127), np.uint8(128))
+    weights = (weight / scales).round().to(torch.int8).contiguous()
+    product = graph("com.microsoft:MatMulIntegerToFloat", codes, weights, np.float32(1 / 127), scales, np.uint8(128))
+    return graph("Mul", product, size)
+
+
+def _embed(graph: Graph, model: Network, folder: Path) -> str:
+    packed = np.load(folder / "embeddings.npz")
+    codes = packed["codes"]
+    half = codes.shape[-1] // 2
+    pairs = graph("Gather", graph.constant(codes[..., :half] | codes[..., half:] << 4, "word_codes"), "ids")
+    low, high = graph("BitwiseAnd", pairs, np.uint8(15)), graph("BitShift", pairs, np.uint8(4), direction="RIGHT")
+    groups = graph("Cast", graph("Concat", low, high, axis=-1), to=TensorProto.FLOAT)
+    scales = graph("Gather", graph.constant(packed["scales"], "word_scales"), "ids")
+    words = graph("Mul", graph("Sub", groups, np.float32(7.5)), graph("Cast", scales, to=TensorProto.FLOAT))
+    positions = graph("Slice", model.positions + torch.from_numpy(packed["mean"]), [0], graph("Shape", "ids", start=1))
+    x = graph("Add", graph("Reshape", words, [1, -1, WIDTH]), positions)
+    return graph("LayerNormalization", x, model.norm.weight, model.norm.bias)
+
+
+def export(folder: Path, weights: Path, target: Path, *, quantise: bool = True) -> None:
+    model, graph = network.load(folder, weights), Graph()
+    ranges = _channel_ranges(model, folder) if quantise else {}
+
+    def product(x: str, linear: nn.Linear) -> str:
+        return _int8_product(graph, x, linear, ranges[linear]) if quantise else graph("MatMul", x, linear.weight.T)
+
+    def add_and_norm(x: str, skip: str, linear: nn.Linear, norm: nn.LayerNorm) -> str:
+        inputs = product(x, linear), skip, norm.weight, norm.bias, linear.bias
+        return graph("com.microsoft:SkipLayerNormalization", *inputs, epsilon=norm.eps)
+
+    x = _embed(graph, model, folder)
+    for layer in model.layers:
+        qkv = product(x, layer.qkv)
+        parts = [graph("Slice", qkv, [i * WIDTH], [(i + 1) * WIDTH], [2]) for i in range(3)]
+        seen = graph("com.microsoft:MultiHeadAttention", *parts, layer.qkv.bias, num_heads=HEADS)
+        x = add_and_norm(seen, x, layer.mix, layer.mix_norm)
+        hidden = graph("com.microsoft:BiasGelu", product(x, layer.up), layer.up.bias)
+        x = add_and_norm(hidden, x, layer.down, layer.down_norm)
+    output = graph("Softmax", graph("Add", graph("MatMul", x, model.head.weight.T), model.head.bias))
+
+    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"])
+    probabilities = helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "tokens", len(network.LABELS)])
+    proto = helper.make_model(
+        helper.make_graph(graph.nodes, "tagger", [ids], [probabilities], graph.constants),
+        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=9,
+    )
+    helper.set_model_props(proto, {"types": json.dumps(list(corpus.TYPES.values()))})
+    target.mkdir(parents=True, exist_ok=True)
+    (target / "embeddings.bin").unlink(missing_ok=True)  # onnx appends
+    for constant in proto.graph.initializer:
+        if constant.name.startswith("word_"):
+            onnx.external_data_helper.set_external_data(constant, "embeddings.bin")
+    onnx.save(proto, target / "tagger.onnx")
+    (target / "embeddings.bin").chmod(0o644)
+    (target / "tokenizer.json").write_bytes((folder / "tokenizer.json").read_bytes())
