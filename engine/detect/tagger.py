@@ -1,0 +1,58 @@
+"""The token tagger finds what has no format: names, health, money, beliefs, passwords in prose."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memveil.engine.detect.boundaries import tidy
+from memveil.engine.detect.detector import Progress, no_progress, windows
+from memveil.engine.detect.network import Network
+from memveil.engine.policy import Sensitivity
+from memveil.engine.spans import Range, Span
+from memveil.engine.taxonomy import TYPES
+
+_BLOCK, _OVERLAP = 50_000, 400  # characters that are tokenised at once, which bounds the memory
+# How likely to be private a token must be to join a span, and one of the span's tokens to make it count.
+_THRESHOLDS = {Sensitivity.LOW: (0.5, 0.9), Sensitivity.NORMAL: (0.35, 0.6), Sensitivity.HIGH: (0.12, 0.2)}
+_PREFERENCE = (0.5, 0.6)
+
+
+def _runs(begin: NDArray[np.float32], inside: NDArray[np.float32], join: float, count: float) -> Iterator[Range]:
+    likely = begin + inside
+    tagged = np.flatnonzero(likely > join)
+    starts_anew = (np.diff(tagged) > 1) | (begin > inside)[tagged[1:]]
+    for run in np.split(tagged, np.flatnonzero(starts_anew) + 1):
+        if len(run) and likely[run].max() > count:
+            yield int(run[0]), int(run[-1]) + 1
+
+
+class Tagger:
+    """Asks first whether a token is private at all, and then which type it is.
+
+    So a code that could be any of three types is still found, though no one label is likely.
+    """
+
+    def __init__(self, network: Network, sensitivity: Sensitivity = Sensitivity.NORMAL) -> None:
+        self._network = network
+        preference = np.array(network.types) == "Preference"
+        self._groups = [(~preference, _THRESHOLDS[sensitivity]), (preference, _PREFERENCE)]
+
+    def find(self, text: str, progress: Progress = no_progress) -> list[Span]:
+        spans = []
+        for start, end in windows(text, _BLOCK, _OVERLAP):
+
+            def in_block(done: float, start: int = start, end: int = end) -> None:
+                progress((start + done * (end - start)) / max(len(text), 1))
+
+            found = self._decode(*self._network.read(text[start:end], in_block))
+            spans += [span.at(start + span.start, start + span.end) for span in found]
+        return tidy(text, spans)
+
+    def _decode(self, offsets: list[Range], probabilities: NDArray[np.float32]) -> Iterator[Span]:
+        for group, thresholds in self._groups:
+            begin, inside = probabilities[:, 1::2] * group, probabilities[:, 2::2] * group
+            for first, last in _runs(begin.sum(1), inside.sum(1), *thresholds):
+                by_type = (begin[first:last] + inside[first:last]).mean(0)
+                name = self._network.types[by_type.argmax()]
+                yield Span(offsets[first][0], offsets[last - 1][1], name, TYPES[name], min(float(by_type.sum()), 0.99))

@@ -1,0 +1,1 @@
+"""Data that ships with MemVeil: the tagger, rules, word lists, icons and translations."""
