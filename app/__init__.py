@@ -1,0 +1,1 @@
+"""The fronts: the window, the endpoint and the command line."""

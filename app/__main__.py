@@ -1,0 +1,3 @@
+from memveil.app.cli import main
+
+main()
