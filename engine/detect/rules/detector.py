@@ -1,0 +1,78 @@
+"""Run the rules over a text."""
+
+from collections.abc import Iterator
+
+import regex
+
+from memveil.engine.detect.detector import Progress, no_progress
+from memveil.engine.detect.rules import seeds
+from memveil.engine.detect.rules.cues import CueFinder, Cues
+from memveil.engine.detect.rules.rule import Rule, load
+from memveil.engine.detect.rules.validators import validator
+from memveil.engine.spans import Span
+from memveil.engine.taxonomy import TYPES
+
+# What may stand between a label and its value: `passport no. is "`, `护照号码是：`.
+_FILLER = regex.compile(
+    r"""(?:[ \t:=_"'`“‘「（(,，)）]|\*\*|\\"|-(?= )|\.(?<=(?i:no|nr|tel|acct|ref)\.)|#(?=[ :])|(?<=:)\r?\n|[号號码碼是为為]"""
+    r"|就是|[改换換设設][成为為的]了?|(?i:number|num|no|nr|nº|id|is|was|reference|ref|é|ist|est|es)(?![A-Za-z0-9])){0,12}+"
+)
+_OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+
+
+class RuleDetector:
+    def __init__(self) -> None:
+        self.rules = load()
+        self._finder = CueFinder({word for r in self.rules for word in (*r.triggers, *r.labels, *r.context, *r.unless)})
+
+    def find(self, text: str, progress: Progress = no_progress) -> list[Span]:
+        return list(dict.fromkeys(span for _, span in self.explain(text)))
+
+    def explain(self, text: str) -> Iterator[tuple[str, Span]]:
+        """Each span with the name of the rule that found it."""
+        cues = self._finder.find(text)
+        present = set(cues.starts)
+        for rule in self.rules:
+            needs = (rule.triggers, rule.labels, rule.context)
+            if not any(words and present.isdisjoint(words) for words in needs):
+                yield from ((rule.name, span) for span in _spans(rule, text, cues))
+        yield from (("seed-phrase", span) for span in seeds.find(text))
+
+
+def _spans(rule: Rule, text: str, cues: Cues) -> Iterator[Span]:
+    wanted, unwanted = cues.ends(rule.context), cues.ends(rule.unless)
+    if rule.context and not wanted:
+        return
+    for match in _labelled(rule, text, cues) if rule.labels else rule.compiled.finditer(text):
+        groups = match.groupdict()
+        start, end = match.span(next((name for name in ("value", "loose") if groups.get(name)), 0))
+        if groups.get("loose"):
+            end = start + _length_without_closers(text[start:end])
+        support = cues.nearest(wanted, start)
+        if start == end or (rule.context and not support) or cues.nearest(unwanted, start) > support:
+            continue
+        checked = groups.get("checked") or text[start:end]
+        if not rule.validators or any(validator(name)(checked) for name in rule.validators):
+            yield Span(start, end, rule.type, TYPES[rule.type], rule.confidence)
+
+
+def _labelled(rule: Rule, text: str, cues: Cues) -> Iterator[regex.Match[str]]:
+    read = 0  # no text is read twice, which keeps the time linear
+    for end in cues.ends(rule.labels):
+        if end >= read and (filler := _FILLER.match(text, end)) and (match := rule.compiled.match(text, filler.end())):
+            read = match.end()
+            yield match
+
+
+def _length_without_closers(value: str) -> int:
+    """Leave out the punctuation that ends a sentence, and brackets that opened before the value."""
+    spare = {closer: value.count(closer) - value.count(opener) for closer, opener in _OPENERS.items()}
+    end = len(value)
+    while end:
+        last = value[end - 1]
+        if spare.get(last, 0) > 0:
+            spare[last] -= 1
+        elif last not in ".,;:?\\":
+            break
+        end -= 1
+    return end
