@@ -1,0 +1,1 @@
+"""The localhost endpoint: MemVeil's own API, and a masking proxy for OpenAI's and Anthropic's."""

@@ -1,0 +1,64 @@
+"""Who is calling. A route takes a parameter of the type `Authenticated`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBearer
+
+from memveil.app.server.errors import EndpointError
+from memveil.app.server.review import Decision, Proposal, ReviewQueue
+from memveil.engine.clients import Client, Clients
+from memveil.engine.engine import Engine
+from memveil.engine.policy import Policy
+
+_OWN_HEADER = APIKeyHeader(name="X-MemVeil-Token", scheme_name="MemVeilToken", auto_error=False)
+_BEARER = HTTPBearer(scheme_name="Bearer", auto_error=False)
+_API_KEY = APIKeyHeader(name="X-Api-Key", scheme_name="ApiKey", auto_error=False)
+
+
+@dataclass(frozen=True)
+class Caller:
+    engine: Engine
+    clients: Clients
+    reviews: ReviewQueue
+    client: Client
+    policy: Policy  # the settings', with the client's levels
+    token: str = field(repr=False)
+
+    async def review(self, texts: Sequence[Proposal], policy: Policy, scope: str) -> Decision | None:
+        """The person's decision, or None where the client's rule asks for none. A refusal raises."""
+        if not any(self.client.review.asks_about(text.spans) for text in texts):
+            return None
+        seconds = self.engine.settings.endpoint.review_timeout_seconds
+        decision = await self.reviews.ask(self.client.name, scope, policy, texts, seconds)
+        await run_in_threadpool(_client, self.clients, self.token)  # it may have been revoked while it waited
+        return decision
+
+
+def _client(clients: Clients, token: str | None) -> Client:
+    if not token or not (client := clients.authenticate(token)):
+        raise EndpointError(
+            401,
+            "invalid_token",
+            "The client token is missing, wrong or revoked. Make one with `memveil client add NAME`, "
+            "and send it as the API key or in X-MemVeil-Token.",
+        )
+    return client
+
+
+async def _token(request: Request) -> str | None:
+    bearer: HTTPAuthorizationCredentials | None = await _BEARER(request)
+    return await _OWN_HEADER(request) or (bearer.credentials if bearer else None) or await _API_KEY(request)
+
+
+def authenticate(request: Request, token: Annotated[str | None, Depends(_token)]) -> Caller:
+    engine: Engine = request.app.state.engine
+    clients = Clients(engine.vault)
+    client = _client(clients, token)
+    return Caller(engine, clients, request.app.state.reviews, client, client.policy(engine.policy), token or "")
+
+
+Authenticated = Annotated[Caller, Depends(authenticate)]
