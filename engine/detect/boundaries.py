@@ -14,21 +14,26 @@ _WORD = regex.compile(rf"{_LETTERS}(?:(?<=[0-9])(?:\.(?=[0-9])|,(?=[0-9]{{3}}(?!
 _CODE = regex.compile(rf"{_LETTERS}(?:[-_.@]{_LETTERS})*")
 _SECRET = regex.compile(rf"{_LETTERS}(?:[-_.@#$%^&*+!~]{{1,3}}{_LETTERS})*(?:[#$%^&@]{{1,3}}|\*(?!\*))?")
 
-_SPACE_OR_STOP = " \t\r\n,;:，。、；："
-_PAIRS = dict(zip("([{（【《「『“‘\"'`", ")]}）】》」』”’\"'`", strict=True))
+_STOP = regex.compile(r"[\s,;:，。、；：]")
+_CLOSER = dict(zip('([{（【《「『“"`', ')]}）】》」』”"`', strict=True))
+_OPENER = {right: left for left, right in _CLOSER.items()}
+
+
+def _stray(mark: str, value: str) -> bool:
+    """Whether a character at the value's edge is a stop, or a bracket or quote without its partner."""
+    if partner := _CLOSER.get(mark) or _OPENER.get(mark):
+        return value.count(mark) % 2 == 1 if partner == mark else value.count(mark) > value.count(partner)
+    return bool(_STOP.match(mark))
 
 
 def _trim(text: str, span: Span) -> Span:
     start, end = span.start, span.end
-    while start < end:
-        value = text[start:end]
-        first, last = value[0], value[-1]
-        opener = next((left for left, right in _PAIRS.items() if right == last), None)
-        if first in _SPACE_OR_STOP or (first in _PAIRS and _PAIRS[first] not in value[1:]):
+    while value := text[start:end]:
+        if _stray(value[0], value):
             start += 1
-        elif last in _SPACE_OR_STOP or (opener and opener not in value[:-1]):
+        elif _stray(value[-1], value):
             end -= 1
-        elif len(value) > 2 and _PAIRS.get(first) == last and last not in value[1:-1]:
+        elif len(value) > 2 and _CLOSER.get(value[0]) == value[-1] and value[-1] not in value[1:-1]:
             start, end = start + 1, end - 1
         else:
             break

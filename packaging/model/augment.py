@@ -36,11 +36,8 @@ class Augmenter:
         varied: list[Message] = []
         for message in sorted(messages, key=lambda message: (message.chinese, self._random.random())):
             pieces = self._vary(message).pieces
-            if (
-                varied
-                and self._random.random() < 0.15
-                and len(varied[-1].text + message.text) < 700 / (1 + message.chinese)
-            ):
+            room = (350 if message.chinese else 700) - len(message.text)
+            if varied and len(varied[-1].text) < room and self._random.random() < 0.15:
                 gap = self._random.choice(["\n", "" if message.chinese else " "])
                 pieces = (*varied.pop().pieces, (gap, None), *pieces)
             varied.append(Message(pieces))

@@ -100,8 +100,8 @@ def export(folder: Path, weights: Path, target: Path, *, quantise: bool = True) 
         return _int8_product(graph, x, linear, ranges[linear]) if quantise else graph("MatMul", x, linear.weight.T)
 
     def add_and_norm(x: str, skip: str, linear: nn.Linear, norm: nn.LayerNorm) -> str:
-        inputs = product(x, linear), skip, norm.weight, norm.bias, linear.bias
-        return graph("com.microsoft:SkipLayerNormalization", *inputs, epsilon=norm.eps)
+        # Sum, because onnxruntime fuses two Adds and a norm into a kernel that is several times slower.
+        return graph("LayerNormalization", graph("Sum", product(x, linear), linear.bias, skip), norm.weight, norm.bias)
 
     x = _embed(graph, model, folder)
     for layer in model.layers:

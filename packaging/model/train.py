@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import corpus
-import network
 import torch
 from augment import Augmenter
 from network import BEGIN, END, LABELS, PAD, Network
@@ -88,15 +87,14 @@ def _token_f1(model: Network, held_out: list[tuple[Tensor, Tensor]]) -> float:
     return right / total
 
 
-def train(folder: Path, recipe: Recipe, messages: list[corpus.Message], start: Path | None = None) -> Path:
+def train(folder: Path, recipe: Recipe, messages: list[corpus.Message]) -> Path:
     """Return the weights of the epoch that did best on the held-out messages."""
     torch.manual_seed(0)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     held_out = batches([encode(tokenizer, m) for m in messages if m.held_out], random.Random(0))
     messages = [message for message in messages if not message.held_out]
-    model = network.load(folder, start).train() if start else Network(folder, recipe.depth)
-    if not start:
-        model.load_base()
+    model = Network(folder, recipe.depth)
+    model.load_base()
     optimizer = _optimizer(model, recipe)
     checkpoint, best = folder / "checkpoint.pt", folder / "best.pt"
     done, best_f1 = (0, 0), 0.0

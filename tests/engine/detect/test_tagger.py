@@ -1,0 +1,73 @@
+"""The shipped model, alone. These pin its spans, so a bad export or a processor that computes it wrongly shows."""
+
+import pytest
+
+from memveil.engine.detect.network import Network
+from memveil.engine.detect.tagger import Tagger
+from memveil.engine.errors import CancelledError, DetectorError
+from memveil.engine.policy import Sensitivity
+from memveil.engine.spans import merge
+
+FILLER = "The committee reviewed the draft and moved on to the next point of the agenda. "
+
+
+@pytest.fixture(scope="module")
+def network():
+    return Network()
+
+
+def found(network, text, sensitivity=Sensitivity.NORMAL):
+    return [(span.of(text), span.type) for span in merge(Tagger(network, sensitivity).find(text))]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "I'm Ines Vogt and I was diagnosed with asthma. My password is Tulip#2024.",
+            [("Ines Vogt", "Real_Name"), ("asthma", "Health_Info"), ("Tulip#2024", "Password")],
+        ),
+        (
+            "我叫陈思远，月薪两万，验证码是402918。",
+            [("陈思远", "Real_Name"), ("月薪两万", "Assets_Income"), ("402918", "Verification_Code")],
+        ),
+        ("我最近总感觉心悸", [("心悸", "Health_Info")]),
+        ("我心情像北京的天气一样好", []),
+        ("What did Marie Curie discover, and how is asthma treated?", []),
+        ("I love science fiction. What should I read next?", [("science fiction", "Preference")]),
+        ("", []),
+        (" \r\n", []),
+    ],
+)
+def test_pinned_spans(network, text, expected):
+    assert found(network, text) == expected
+
+
+@pytest.mark.parametrize("before", [9, 120, 640])
+def test_a_name_is_found_however_deep_in_the_text(network, before):
+    text = f"{FILLER * before}My name is Ines Vogt. {FILLER * 3}"
+    assert found(network, text) == [("Ines Vogt", "Real_Name")]
+
+
+def test_higher_sensitivity_masks_more(network):
+    text = (
+        "Sore knees after the hike, and the usual afternoon slump. Saw the physio at Northside about ticket 4471, "
+        "then paid for the course. 最近有点累，腰也不太好，周五去杭州见老同学，顺便把那笔钱还了。"
+    )
+    low, normal, high = (sum(len(value) for value, _ in found(network, text, step)) for step in Sensitivity)
+    assert low <= normal <= high
+    assert low < high
+
+
+def test_progress_can_cancel(network):
+    def cancel_late(done):
+        if done > 0.3:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        Tagger(network).find(FILLER * 60, cancel_late)
+
+
+def test_a_missing_model_is_a_clear_error(tmp_path):
+    with pytest.raises(DetectorError, match="missing or damaged"):
+        Network(tmp_path)

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+
+from memveil.engine import PrivacyStore
+from memveil.engine.errors import BlockedError, InputError
+from memveil.engine.library import engine_of
+from memveil.engine.policy import Policy, Retention
+from memveil.engine.spans import Span
+from memveil.engine.taxonomy import TYPES, Level
+from memveil.engine.terms import Term
+
+
+def learn(engine, value, kind, **more):
+    return engine.commit(value, [Span(0, len(value), kind, TYPES[kind], **more)]).text
+
+
+def blind(engine, text, policy=None, **options):
+    """Mask with a detector that finds nothing."""
+    return engine.mask(text, policy, find=lambda _: [], **options).text
+
+
+def test_a_known_identifier_is_masked_under_the_current_policy(engine):
+    learn(engine, "Ana Vogt", "Real_Name")
+    assert blind(engine, "给Ana Vogt写信, not Ana Vogtland") == "给<Real_Name_1>写信, not Ana Vogtland"
+    assert blind(engine, "Ana Vogt", Policy(frozenset({Level.PL3}))) == "Ana Vogt"
+
+
+def test_a_value_that_another_handle_learned_or_deleted_is_followed(engine):
+    assert blind(engine, "Ana Vogt") == "Ana Vogt"
+    other = PrivacyStore()
+    learn(engine_of(other), "Ana Vogt", "Real_Name")
+    assert blind(engine, "Ana Vogt") == "<Real_Name_1>"
+    engine_of(other).vault.entries.delete(["<Real_Name_1>"])
+    assert blind(engine, "Ana Vogt") == "Ana Vogt"
+
+
+def test_a_known_value_is_seen_through_invisible_characters(engine):
+    learn(engine, "13812345678", "Phone")
+    text = "电话１３８\u200b12345678。"
+    assert blind(engine, text) == "电话<Phone_2>。"
+    assert engine.restore("电话<Phone_2>。").text == text
+
+
+def test_a_description_spreads_only_once_confirmed(engine):
+    learn(engine, "asthma", "Health_Info")
+    assert blind(engine, "asthma") == "asthma"
+    assert blind(engine, "asthma", every_known=True) == "<Health_Info_1>"
+    learn(engine, "asthma", "Health_Info", confirmed=True)
+    assert blind(engine, "asthma") == "<Health_Info_1>"
+
+
+def test_short_and_common_values_need_the_detector(engine):
+    for value in ("35", "Li", "May", "王"):
+        learn(engine, value, "Real_Name", confirmed=True)
+    assert blind(engine, "35 Li May 王") == "35 Li May 王"
+
+
+def test_a_rejected_value_stops_matching_and_still_restores(engine):
+    learn(engine, "Kindle", "Real_Name")
+    engine.commit("my Kindle", [], rejected=["Kindle"])
+    assert blind(engine, "my Kindle") == "my Kindle"
+    assert engine.restore("<Real_Name_1>").text == "Kindle"
+
+
+def test_a_preview_stores_nothing(engine):
+    spans = [Span(0, 3, "Real_Name", Level.PL2), Span(4, 10, "Password", Level.PL4)]
+    assert engine.commit("Ana s3cret", spans, provisional=True).text == "<Real_Name_1> <Password_1>"
+    assert (engine.vault.entries.all(), engine.vault.entries.issued()) == ([], {})
+
+
+def test_block_refuses_a_credential_even_with_its_level_off(engine):
+    policy = Policy(frozenset({Level.PL2}), credentials=Retention.BLOCK)
+    with pytest.raises(BlockedError, match="Password"):
+        engine.mask("s3cret", policy, find=lambda _: [Span(0, 6, "Password", Level.PL4)])
+
+
+def test_an_exception_by_type_outranks_its_level(engine):
+    learn(engine, "Ana Vogt", "Real_Name")
+    assert blind(engine, "Ana Vogt", replace(Policy(), exceptions={"Real_Name": False})) == "Ana Vogt"
+
+
+def test_term_lists(engine, home):
+    engine.terms.add(Term("Project Heron", True, "Business_Secret"))
+    engine.terms.add(Term("help@example.org", False))
+    masked = engine.mask("ask Help@example.org about project heron", Policy(frozenset({Level.PL2}))).text
+    assert masked == "ask Help@example.org about <Business_Secret_1>"
+    assert not any(b"eron" in path.read_bytes() for path in home.iterdir())
+    assert engine.terms.remove("HELP@example.org")
+    assert engine.mask("ask help@example.org").text == "ask <Email_1>"
+    with pytest.raises(InputError, match="Unknown type"):
+        engine.terms.add(Term("x", True, "Nonsense"))
