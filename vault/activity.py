@@ -4,8 +4,10 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
+from memveil.vault.errors import VaultError
 from memveil.vault.records import Shelf
 from memveil.vault.session import Session
 
@@ -32,8 +34,14 @@ class Activity:
     def record(self, client: str, action: str, types: Iterable[str] = ()) -> None:
         with self._session.database.mutex:
             self._waiting.append(Event(time.time(), client, action, dict(Counter(types))))
-            if len(self._waiting) >= _BUFFERED:
-                self.flush()
+            if len(self._waiting) >= _BUFFERED and not self._session.inside:
+                with suppress(VaultError):  # a read-only vault still restores
+                    self.flush()
+
+    def discard(self) -> None:
+        """Forget the events that are not written yet."""
+        with self._session.database.mutex:
+            self._waiting = []
 
     def flush(self) -> None:
         with self._session.database.mutex:
@@ -47,4 +55,4 @@ class Activity:
         """Newest first."""
         with self._session.database.mutex:
             events = [Event(**record.value) for record in self._shelf.all()] + self._waiting
-        return sorted(events, key=lambda event: -event.time)[:KEPT]
+        return sorted(events[::-1], key=lambda event: -event.time)[:KEPT]

@@ -1,19 +1,38 @@
 """One counter for each placeholder name. A counter never goes down, so a number is never reused."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
 from sqlalchemy import Connection, insert
-from sqlmodel import select
 
 from memveil.vault.errors import DamagedError
 from memveil.vault.sealing import Keys
 from memveil.vault.tables import CounterRow
 
-_ALL = select(CounterRow)
+FLOOR = "*"  # where a name that has no counter yet starts
+
 _SAVE = insert(CounterRow).prefix_with("OR REPLACE")
 
 
-def read(connection: Connection) -> dict[str, int]:
-    """The last number issued under each name."""
-    return {row.name: row.last for row in connection.execute(_ALL)}
+def authentic(row: Sequence[Any], keys: Keys) -> bool:
+    folded, name, last, tag = row
+    return bool(tag == keys.stable("counter", str(name), str(last)) and folded == str(name).lower())
+
+
+def save(connection: Connection, keys: Keys, counters: Mapping[str, int]) -> None:
+    for name, last in counters.items():
+        tag = keys.stable("counter", name, str(last))
+        connection.execute(_SAVE, {"folded": name.lower(), "name": name, "last": last, "tag": tag})
+
+
+def highest(counters: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """The highest number under each name, in the name's first spelling."""
+    spelling: dict[str, str] = {}
+    found: dict[str, int] = {}
+    for name, number in counters:
+        name = spelling.setdefault(name.lower(), name)
+        found[name] = max(found.get(name, 0), number)
+    return found
 
 
 class Counters:
@@ -21,26 +40,28 @@ class Counters:
 
     def __init__(self, connection: Connection, keys: Keys) -> None:
         self._connection, self._keys = connection, keys
-        self._rows = {row.folded: row for row in connection.execute(_ALL)}
-        self._raised: dict[str, tuple[str, int]] = {}
+        self._sound: dict[str, tuple[str, int]] = {}
+        self._damaged: set[str] = set()
+        self._raised: dict[str, int] = {}
+        for row in connection.exec_driver_sql("SELECT folded, name, last, tag FROM counter").all():
+            if authentic(row, keys):
+                self._sound[row[0]] = row[1], row[2]
+            else:
+                self._damaged |= {str(row[0]), str(row[1]).lower()}
 
-    def _current(self, name: str) -> tuple[str, int]:
-        folded = name.lower()
-        if folded in self._raised:
-            return self._raised[folded]
-        if not (row := self._rows.get(folded)):
-            return name, 0
-        if row.tag != self._keys.stable("counter", str(row.name), str(row.last)):
-            raise DamagedError(f"The vault's counter for {name} is damaged. Run `memveil vault check`.")
-        return row.name, row.last
+    def issued(self) -> dict[str, int]:
+        """The last number under each name whose counter is sound."""
+        return {name: last for name, last in self._sound.values() if name != FLOOR}
 
     def next(self, name: str) -> str:
         """A new placeholder. Names are compared without case, and the first spelling sticks."""
-        name, last = self._current(name)
-        self._raised[name.lower()] = name, last + 1
+        folded = name.lower()
+        if folded in self._damaged or (folded not in self._sound and FLOOR in self._damaged):
+            raise DamagedError(f"The vault's counter for {name} is damaged. Run `memveil vault check`.")
+        name, last = self._sound.get(folded) or (name, self._sound.get(FLOOR, (FLOOR, 0))[1])
+        self._sound[folded] = name, last + 1
+        self._raised[name] = last + 1
         return f"<{name}_{last + 1}>"
 
     def save(self) -> None:
-        for folded, (name, last) in self._raised.items():
-            tag = self._keys.stable("counter", name, str(last))
-            self._connection.execute(_SAVE, {"folded": folded, "name": name, "last": last, "tag": tag})
+        save(self._connection, self._keys, self._raised)

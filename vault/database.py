@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection, create_engine
@@ -11,6 +12,9 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
 
 from memveil.vault.errors import DamagedError, VaultError
+
+# SQLite's own messages quote the damaged bytes, and a damaged size can ask for any amount of memory.
+UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
 
 _WAIT_SECONDS = 60
 _CAUSES = {
@@ -21,61 +25,111 @@ _CAUSES = {
     sqlite3.SQLITE_BUSY: "another program holds it",
 }
 
+lenient_text = partial(str, encoding="utf-8", errors="replace")  # one damaged row must not fail a whole query
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    # mode=rw: a vault that has gone missing must not come back as an empty one.
+    uri = f"{path.as_uri()}?mode=rw"
+    return sqlite3.connect(uri, _WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+
+
+def explain(error: BaseException | None, path: Path) -> VaultError:
+    if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+        return VaultError(f"Cannot use the vault {path}: {cause}.")
+    return DamagedError(f"{path} is damaged, or is not a vault. Run `memveil vault check`.")
+
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    """The file at `path` or, given `content`, a database in memory that starts with those bytes."""
+
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
         self.mutex = threading.RLock()
+        self._content = content
         self._connection: Connection | None = None
+        self._inode = 0
+        self._has_written = False
+        self._failure: VaultError | None = None
         self._undo: list[Callable[[], None]] = []
 
     def _connect(self) -> sqlite3.Connection:
-        # mode=rw: a vault that has gone missing must not come back as an empty one.
-        connection = sqlite3.connect(
-            f"{self.path.as_uri()}?mode=rw", _WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
-        )
-        # A rollback journal is emptied at each commit. A WAL would keep deleted rows while a reader is open.
-        for pragma in ("journal_mode=TRUNCATE", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"):
+        if self._content is None:
+            connection = connect(self.path)
+        else:
+            connection = sqlite3.connect(":memory:", isolation_level=None)
+            if self._content:
+                connection.deserialize(self._content)
+        connection.text_factory = lenient_text
+        for pragma in ("secure_delete=ON", "temp_store=MEMORY", "cell_size_check=ON"):
             connection.execute(f"PRAGMA {pragma}")
         return connection
+
+    def _current(self) -> Connection:
+        """A connection to the file that is at the path now: a restore may have put another there."""
+        try:
+            inode = self.path.stat().st_ino if self._content is None else 0
+        except OSError as error:
+            raise VaultError(f"Cannot use the vault {self.path}: {error.strerror}.") from None
+        if self._connection is None or inode != self._inode:
+            self.close()
+            engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool, hide_parameters=True)
+            self._connection, self._inode, self._has_written = engine.connect(), inode, False
+        return self._connection
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         """Commit when the outermost block ends. A block that writes must not open inside one that reads."""
         with self.mutex:
             try:
-                if self._connection is None:
-                    engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool, hide_parameters=True)
-                    self._connection = engine.connect()
-                if self._connection.in_transaction():
+                if self._connection is not None and self._connection.in_transaction():
+                    if self._failure:
+                        raise self._failure
                     yield self._connection
                 else:
-                    with self._outermost(self._connection, write):
-                        yield self._connection
-            except DBAPIError as error:
-                raise self._explain(error) from None
+                    with self._outermost(write) as connection:
+                        yield connection
+            except (DBAPIError, sqlite3.Error) as error:
+                self._failure = explain(getattr(error, "orig", error), self.path)
+                raise self._failure from None
 
     @contextmanager
-    def _outermost(self, connection: Connection, write: bool) -> Iterator[None]:
+    def _outermost(self, write: bool) -> Iterator[Connection]:
+        connection, self._failure = self._current(), None
         try:
             with connection.begin():
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-                yield
+                self._begin(connection, write)
+                yield connection
+                if self._failure:  # SQLite may have rolled back, even if the caller went on
+                    raise self._failure
         except BaseException:
             for undo in reversed(self._undo):
                 undo()
+            self.close()  # a commit that failed can leave its transaction open
             raise
         finally:
             self._undo.clear()
 
+    def _begin(self, connection: Connection, write: bool) -> None:
+        try:
+            if write and not self._has_written:  # not sooner, so that a newer format is left as it is
+                # This journal is emptied at each commit. A WAL would keep deleted rows while a reader is open.
+                for pragma in ("journal_mode=TRUNCATE", "synchronous=FULL", "fullfsync=ON"):
+                    connection.exec_driver_sql(f"PRAGMA {pragma}")
+                self._has_written = True
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+        except UnicodeDecodeError as error:
+            raise explain(error, self.path) from None
+
+    def image(self) -> bytes:
+        """The bytes of the file, as the open transaction sees them."""
+        with self.transaction(write=False) as connection:
+            content: bytes = connection.connection.serialize()
+            return content
+
     def on_rollback(self, undo: Callable[[], None]) -> None:
         """Keep memory in step with the file, should the open transaction fail."""
         self._undo.append(undo)
-
-    def _explain(self, error: DBAPIError) -> VaultError:
-        if cause := _CAUSES.get(getattr(error.orig, "sqlite_errorcode", 0) & 0xFF):
-            return VaultError(f"Cannot use the vault {self.path}: {cause}.")
-        return DamagedError(f"{self.path} is damaged, or is not a vault. Restore a backup: `memveil vault restore`.")
 
     def close(self) -> None:
         with self.mutex:

@@ -10,12 +10,13 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, update
 from sqlmodel import col, select
 
-from memveil.vault import counters, credentials
+from memveil.vault import credentials
 from memveil.vault.counters import Counters
 from memveil.vault.credentials import Credentials
-from memveil.vault.entry import Entry, Verdict, from_row, to_row
+from memveil.vault.entry import LOOKUP_BYTES, Entry, Verdict, from_row, to_row
 from memveil.vault.errors import DamagedError
 from memveil.vault.sealing import Keys
+from memveil.vault.selection import Selection
 from memveil.vault.session import Session
 from memveil.vault.tables import EntryRow
 
@@ -24,6 +25,10 @@ _ALL = select(EntryRow).order_by(col(EntryRow.id))
 _BY_PLACEHOLDER = select(EntryRow).where(col(EntryRow.placeholder).in_(bindparam("wanted", expanding=True)))
 _BY_LOOKUP = select(EntryRow).where(col(EntryRow.lookup).in_(bindparam("wanted", expanding=True)))
 _NEWER = _ALL.where(col(EntryRow.scope) == bindparam("scope"), col(EntryRow.id) > bindparam("after"))
+_DELETE = delete(EntryRow).where(
+    (col(EntryRow.placeholder) == bindparam("which"))
+    | col(EntryRow.lookup).between(bindparam("low"), bindparam("high"))
+)
 _INSERT = insert(EntryRow)
 _UPDATE = update(EntryRow).where(col(EntryRow.placeholder) == bindparam("which"))
 
@@ -62,8 +67,8 @@ class Entries:
 
     def issued(self) -> dict[str, int]:
         """The last number issued under each placeholder name."""
-        with self._session.transaction() as (connection, _):
-            return counters.read(connection)
+        with self._session.transaction() as (connection, keys):
+            return Counters(connection, keys).issued()
 
     def issue(self, scope: str, requests: Sequence[Request], *, provisional: bool = False) -> list[Entry]:
         """The entry for each request, committed on return unless provisional."""
@@ -153,26 +158,30 @@ class Entries:
     def delete(self, placeholders: Collection[str]) -> int:
         """Forget the values behind these placeholders, in both modes. Returns how many were found."""
         with self._session.transaction(write=True) as (connection, keys):
-            rows = list(_rows(connection, _BY_PLACEHOLDER, list(placeholders)))
-            if rows:
-                by_lookup = delete(EntryRow).where(col(EntryRow.lookup) == bindparam("which"))
-                connection.execute(by_lookup, [{"which": row.lookup} for row in rows])
             memory = self._memory(keys)
+            rows = list(_rows(connection, _BY_PLACEHOLDER, list(placeholders)))
             held = [memory.by_placeholder[name] for name in placeholders if name in memory.by_placeholder]
-            for entry in held:
+            # A row's own look-up is not trusted: were it damaged, it could lead to another value.
+            doomed = {row.placeholder: b"" for row in rows}
+            for entry in (*_readable(rows, keys), *held):
+                doomed[entry.placeholder] = keys.lookup("entry", entry.scope, entry.value)
                 memory.drop(entry.scope, entry.value)
-            return len({row.placeholder for row in rows} | {entry.placeholder for entry in held})
+            if doomed:
+                ranges = [{"which": name, "low": low, "high": low and low + b"\xff"} for name, low in doomed.items()]
+                connection.execute(_DELETE, ranges)
+            return len(doomed)
 
     def expire(self, level: str, unused_since: float) -> int:
         """Delete a level's values that no mode has used since then."""
         stale = (
             select(func.min(EntryRow.placeholder))
             .where(col(EntryRow.level) == level)
-            .group_by(col(EntryRow.lookup))
+            .group_by(func.substr(EntryRow.lookup, 1, LOOKUP_BYTES))
             .having(func.max(EntryRow.last_used) < unused_since)
         )
         with self._session.transaction(write=True) as (connection, _):
-            return self.delete(connection.execute(stale).scalars().all())
+            held = Selection(levels=[level], older_than_days=(time.time() - unused_since) / 86400).of(self.in_memory())
+            return self.delete([*connection.execute(stale).scalars(), *(entry.placeholder for entry in held)])
 
     def drop_credentials(self) -> None:
         if self._session.keys:

@@ -2,22 +2,20 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from memveil.vault.errors import MemVeilError
 
 
-@contextmanager
-def staged(path: Path) -> Iterator[Path]:
-    """An empty private file that takes the place of `path` if the block succeeds."""
+def write_private(path: Path, content: bytes) -> None:
     try:
+        if path.exists() and not path.is_file():
+            raise MemVeilError(f"Cannot write {path}: it is not a file.")
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
+        with tempfile.TemporaryDirectory(".draft", f".{path.name}.", path.parent) as folder:
             draft = Path(folder) / path.name
             draft.touch(mode=0o600)
-            yield draft
+            draft.write_bytes(content)
             _flush(draft, os.O_RDWR)
             draft.replace(path)
         if os.name == "posix":
@@ -32,8 +30,3 @@ def _flush(path: Path, flags: int) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
-
-
-def write_private(path: Path, content: bytes) -> None:
-    with staged(path) as draft:
-        draft.write_bytes(content)

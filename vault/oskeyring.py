@@ -1,5 +1,6 @@
 """The operating system's keyring, and no other backend: some store plaintext, some drop writes."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memveil.vault.errors import KeyringError
@@ -43,6 +44,11 @@ def read(item: str) -> bytes:
     if not key:
         raise KeyringError("The system keyring does not hold this vault's key.")
     return key
+
+
+def delete(item: str) -> None:
+    with suppress(Exception):  # without its slot the item opens nothing
+        _backend().delete_password(_SERVICE, item)
 
 
 def write(item: str, key: bytes) -> None:

@@ -1,16 +1,18 @@
 """Sealed JSON records for everything that is not a placeholder: terms, clients, budgets, the log."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, func, insert
+from sqlalchemy import bindparam, delete, func, insert
 from sqlmodel import col, select
 
 from memveil.vault.errors import DamagedError
 from memveil.vault.sealing import Keys
 from memveil.vault.session import Session
 from memveil.vault.tables import RecordRow
+
+CLIENTS, LEDGERS = "client", "ledger"  # how the kinds begin that outlive a wipe
 
 _ID, _KIND, _OWNER = col(RecordRow.id), col(RecordRow.kind), col(RecordRow.owner)
 _ONE = col(RecordRow.lookup) == bindparam("which")
@@ -40,11 +42,12 @@ def to_row(kind: str, owner: str, key: str, value: object, keys: Keys) -> dict[s
     return {"kind": kind, "owner": keys.lookup("owner", kind, owner), "lookup": lookup, "sealed": sealed}
 
 
-def from_row(row: Row[Any], keys: Keys) -> Record:
+def from_row(row: Sequence[Any], keys: Keys) -> Record:
+    number, kind, _, lookup, sealed = row
     try:
-        return Record(row.id, *keys.open(row.sealed, _context(row.kind, row.lookup)))
+        return Record(number, *keys.open(sealed, _context(kind, lookup)))
     except (DamagedError, TypeError):
-        raise DamagedError(f"The vault's record {row.id} is damaged. Run `memveil vault check`.") from None
+        raise DamagedError(f"The vault's record {number} is damaged. Run `memveil vault check`.") from None
 
 
 class Shelf:

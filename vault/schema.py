@@ -1,11 +1,12 @@
 """Format versions: build a new file, upgrade an older one, refuse a newer one."""
 
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from memveil.vault.database import Database
-from memveil.vault.errors import DamagedError, VaultError
+from memveil.vault.database import Database, explain
+from memveil.vault.errors import VaultError
 from memveil.vault.files import write_private
 
 FORMAT = 1
@@ -21,14 +22,31 @@ def migrate(connection: Connection) -> None:
     command.upgrade(config, str(FORMAT))
 
 
+def blank() -> bytes:
+    """The bytes of a file with empty tables."""
+    with closing(Database(Path("in memory"), b"")) as database:
+        with database.transaction(write=True) as connection:
+            connection.exec_driver_sql("PRAGMA page_size=4096")
+            migrate(connection)
+        return database.image()
+
+
+def accept(version: object, path: Path) -> int:
+    """The format version as a number, if this MemVeil can read it."""
+    if not isinstance(version, str) or not version.isdecimal() or not int(version):
+        raise explain(None, path)
+    if int(version) > FORMAT:
+        raise VaultError(f"{path} was written by a newer MemVeil. Upgrade MemVeil to open it.")
+    return int(version)
+
+
 def _version(database: Database) -> int:
     with database.transaction(write=False) as connection:
-        version = str(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar())
-    if not version.isdecimal() or not int(version):
-        raise DamagedError(f"{database.path} is damaged: it has no format version.")
-    if int(version) > FORMAT:
-        raise VaultError(f"{database.path} was written by a newer MemVeil. Upgrade MemVeil to open it.")
-    return int(version)
+        try:
+            version = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        except UnicodeDecodeError:  # SQLite's message quotes a damaged schema
+            version = None
+    return accept(version, database.path)
 
 
 def bring_up_to_date(database: Database) -> None:
@@ -37,6 +55,5 @@ def bring_up_to_date(database: Database) -> None:
     with database.transaction(write=True) as connection:
         version = _version(database)  # another process may have been first
         if version < FORMAT:
-            copy = database.path.with_name(f"{database.path.name}.format-{version}.copy")
-            write_private(copy, connection.connection.serialize())
+            write_private(database.path.with_name(f"{database.path.name}.format-{version}.copy"), database.image())
             migrate(connection)

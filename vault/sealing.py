@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from memveil.vault.errors import DamagedError
 
 KEY_BYTES = 32
+KEYS_DAMAGED = "The vault's keys are damaged. Restore a backup: `memveil vault restore`."
 _NONCE_BYTES = 12
 _PADDING = 32  # a thief of the file learns a value's length only to within this many bytes
 
@@ -59,7 +60,10 @@ class Keys:
     def __init__(self, root: bytes, wrapped_data_key: bytes) -> None:
         self.root = root
         self.wrapped_data_key = wrapped_data_key
-        data_key = Cipher(derive(root, "wrap")).open(wrapped_data_key, b"data key")
+        try:
+            data_key = Cipher(derive(root, "wrap")).open(wrapped_data_key, b"data key")
+        except DamagedError:
+            raise DamagedError(KEYS_DAMAGED) from None
         self._cipher = Cipher(derive(data_key, "seal"))
         self._lookup = derive(data_key, "lookup")
         self._stable = derive(root, "stable")

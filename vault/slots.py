@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
 from memveil.vault import oskeyring
 from memveil.vault.errors import DamagedError, KeyringError, LockedError, VaultError, WrongSecretError
-from memveil.vault.sealing import KEY_BYTES, Cipher, derive, new_key
+from memveil.vault.sealing import KEY_BYTES, KEYS_DAMAGED, Cipher, derive, new_key
 
 KEYRING, PASSPHRASE, RECOVERY = "keyring", "passphrase", "recovery"
 
@@ -64,9 +64,11 @@ def keyring_slot(root: bytes) -> Slot:
 def unwrap(slots: Sequence[Slot], secret: str | None) -> bytes:
     """The root key, from a passphrase or recovery key, or with no secret from the keyring."""
     by_kind = {slot.kind: slot for slot in slots}
+    if not by_kind:
+        raise DamagedError(KEYS_DAMAGED)
     if secret is None:
         if not (slot := by_kind.get(KEYRING)):
-            raise LockedError("The vault needs its passphrase.")
+            raise LockedError("The vault needs its passphrase or recovery key.")
         try:
             return Cipher(oskeyring.read(slot.salt.hex())).open(slot.wrapped, KEYRING.encode())
         except (DamagedError, ValueError):

@@ -2,25 +2,24 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from filelock import FileLock
-from sqlalchemy import insert
-from sqlmodel import select
+from sqlalchemy import delete, insert
+from sqlmodel import col, select
 
-from memveil.vault import records, schema, slots
+from memveil.vault import contents, oskeyring, rawfile, records, schema, slots
 from memveil.vault.activity import Activity
+from memveil.vault.contents import Contents
 from memveil.vault.database import Database
 from memveil.vault.entries import Entries
 from memveil.vault.errors import VaultError
-from memveil.vault.files import staged
 from memveil.vault.records import Record, Shelf
 from memveil.vault.sealing import Keys, new_key
 from memveil.vault.session import Session, stored_data_key
 from memveil.vault.slots import Slot
-from memveil.vault.tables import HeaderRow, SlotRow
+from memveil.vault.tables import SlotRow
 
 
 class Vault:
@@ -29,7 +28,7 @@ class Vault:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self._database = Database(self.path)
-        self.session = Session(self._database)  # for this package only
+        self.session = Session(self._database, self._forget)  # for this package only
         self.entries = Entries(self.session)
         self.activity = Activity(self.session)
         self._lock_listeners: list[Callable[[], None]] = []
@@ -51,25 +50,13 @@ class Vault:
 
         Returns False, and changes nothing, if it exists already.
         """
-        try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(f"{self.path}.lock", mode=0o600):
-                if self.exists:
-                    return False
-                root = new_key()
-                slot = slots.keyring_slot(root) if passphrase is None else slots.passphrase_slot(root, passphrase)
-                keys = Keys.with_new_data_key(root)
-                with (
-                    staged(self.path) as path,
-                    closing(Database(path)) as draft,
-                    draft.transaction(write=True) as connection,
-                ):
-                    schema.migrate(connection)
-                    connection.execute(insert(HeaderRow), {"id": 1, "data_key": keys.wrapped_data_key})
-                    connection.execute(insert(SlotRow), asdict(slot))
-        except OSError as error:
-            raise VaultError(f"Cannot create the vault {self.path}: {error.strerror}.") from None
-        self.session.keys = keys
+        with rawfile.creating(self.path):
+            if self.exists:
+                return False
+            root = new_key()
+            slot = slots.keyring_slot(root) if passphrase is None else slots.passphrase_slot(root, passphrase)
+            rawfile.put_new(self.path, contents.as_file(Contents([slot], {}, [], []), root, self.path))
+        self.adopt(root)
         return True
 
     def _slots(self) -> list[Slot]:
@@ -83,10 +70,15 @@ class Vault:
 
     def unlock(self, secret: str | None) -> None:
         """Unlock with a passphrase or recovery key, or with None from the keyring."""
-        root = slots.unwrap(self._slots(), secret)
+        self.adopt(slots.unwrap(self._slots(), secret))
+
+    def adopt(self, root: bytes) -> None:
+        """Unlock with the root key. For this package only."""
         with self._database.transaction(write=False) as connection:
-            self.session.keys = Keys(root, stored_data_key(connection))
-        self.session.last_used = time.monotonic()
+            keys = Keys(root, stored_data_key(connection, self._database))
+            if self.session.keys and self.session.keys.root != root:
+                self.entries.drop_credentials()
+            self.session.keys, self.session.last_used = keys, time.monotonic()
 
     def on_lock(self, listener: Callable[[], None]) -> None:
         """Register a cache to drop. The listener runs in whichever thread locks."""
@@ -97,6 +89,14 @@ class Vault:
         with self._database.mutex:
             self.entries.drop_credentials()
             self.close()
+        for listener in self._lock_listeners:
+            listener()
+
+    def _forget(self) -> None:
+        """Lock without writing: the file is no longer the one that these keys open."""
+        self.entries.drop_credentials()
+        self.activity.discard()
+        self.session.keys = None
         for listener in self._lock_listeners:
             listener()
 
@@ -121,6 +121,22 @@ class Vault:
 
     def use_keyring(self) -> None:
         self._put_slot(slots.keyring_slot(self._keys().root))
+
+    def leave_keyring(self) -> None:
+        """From now on, unlocking takes the passphrase or the recovery key."""
+        with self.session.transaction(write=True) as (connection, _):
+            ways_in = {slot.kind: slot for slot in self._slots()}
+            if slots.PASSPHRASE not in ways_in:
+                raise VaultError("Set a passphrase first: `memveil vault passphrase`.")
+            connection.execute(delete(SlotRow).where(col(SlotRow.kind) == slots.KEYRING))
+        if slot := ways_in.get(slots.KEYRING):
+            oskeyring.delete(slot.salt.hex())
+
+    def refuse_as_target(self, target: Path) -> None:
+        """A backup or an export must not land on the vault."""
+        own = [f"{self.path}{ending}".casefold() for ending in ("", "-journal", ".lock")]
+        if str(target.resolve()).casefold() in own:  # macOS and Windows ignore case
+            raise VaultError(f"{target} is the vault's own file. Choose another.")
 
     def new_recovery_key(self) -> str:
         """Show it once: it is stored nowhere, and the one before it stops working."""
