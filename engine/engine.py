@@ -11,6 +11,7 @@ from pathlib import Path
 from memveil.engine import masking
 from memveil.engine.detect import pipeline
 from memveil.engine.detect.detector import Progress, no_progress
+from memveil.engine.detect.llm.thorough import ThoroughPass
 from memveil.engine.errors import BlockedError
 from memveil.engine.known import KnownValues
 from memveil.engine.masking import Masked, Replacement
@@ -37,6 +38,7 @@ class Engine:
         self.vault = Vault(db_path or self.settings_file.vault_path())
         self.terms = Terms(self.vault)
         self._known = KnownValues(self.vault)
+        self._thorough = ThoroughPass(self.vault)
         self.vault.on_lock(pipeline.forget)
 
     @property
@@ -96,8 +98,11 @@ class Engine:
         self, text: str, *, real_name: str = "", thorough: bool = True, progress: Progress = no_progress
     ) -> list[Span]:
         """What the detectors find, unmerged. It needs no vault. `thorough` includes a language model, if one is set."""
-        detectors = pipeline.standard(self.settings.privacy.sensitivity, real_name)
-        return pipeline.run(detectors, text, progress)
+        settings = self.settings
+        detectors = pipeline.standard(settings.privacy.sensitivity, real_name)
+        # Next to a language model the others take no time, so the progress is the model's.
+        found = pipeline.run(detectors, text, (lambda _: progress(0)) if thorough and settings.llm.active else progress)
+        return found + self._thorough.find(settings.llm, text, real_name, progress) if thorough else found
 
     def detect(self, text: str, *, real_name: str = "") -> list[Span]:
         return Policy().view(self.find(text, real_name=real_name))

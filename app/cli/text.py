@@ -10,11 +10,14 @@ from typing import Annotated
 import typer
 
 from memveil.app import documents
+from memveil.app.cli.model_options import AllowRemoteLlm, LlmModel, LlmUrl, ModelFile, llm_overrides, show_progress
 from memveil.app.cli.terminal import CLIENT, Scope, note, opened, write
+from memveil.engine.detect.llm.errors import KeyNeededError
 from memveil.engine.detect.pipeline import MAX_TEXT_BYTES
 from memveil.engine.engine import Engine
 from memveil.engine.errors import InputError
 from memveil.engine.policy import Mode, Retention, parse_levels
+from memveil.engine.settings import SettingsFile
 from memveil.vault.entry import DEFAULT_SCOPE
 
 MAX_MASKED_BYTES = 10 * MAX_TEXT_BYTES  # placeholders can be longer than their values
@@ -33,10 +36,6 @@ def _read(file: Path | None, encoding: str, limit: int = MAX_TEXT_BYTES) -> str:
     return documents.read_file(file, encoding, limit=limit)
 
 
-def _show_progress(done: float) -> None:
-    print(f"\r{done:4.0%}\r", end="", file=sys.stderr, flush=True)
-
-
 def _messages(lines: str) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(lines.removeprefix("\ufeff").split("\n"), 1):
         if not line.strip():
@@ -51,24 +50,40 @@ def _messages(lines: str) -> Iterator[tuple[str, str]]:
         yield text, real_name
 
 
+def _detected(engine: Engine, messages: list[tuple[str, str]], *, with_text: bool) -> str:
+    results = []
+    for text, real_name in messages:
+        spans = engine.detect(text, real_name=real_name)
+        shown = [span.as_json() | ({"text": span.of(text)} if with_text else {}) for span in spans]
+        results.append(json.dumps({"spans": shown}, ensure_ascii=False) + "\n")
+    return "".join(results)
+
+
 @app.command()
 def detect(
     file: File = None,
     jsonl: Annotated[bool, typer.Option("--jsonl", help='Read one {"text", "real_name"} object a line.')] = False,
     real_name: RealName = "",
     encoding: Encoding = "utf-8",
+    model: ModelFile = None,
+    llm_url: LlmUrl = None,
+    llm_model: LlmModel = None,
+    allow_remote_llm: AllowRemoteLlm = False,
 ) -> None:
     """Print the private spans of a text as JSON. It opens no vault, so term lists do not apply.
 
     Example: echo "Call Ana on 415-555-0132" | memveil detect
     """
-    engine, content = Engine(), _read(file, encoding)
-    results = []
-    for text, name in list(_messages(content)) if jsonl else [(content, "")]:
-        spans = engine.detect(text, real_name=name or real_name)
-        shown = [span.as_json() | ({} if jsonl else {"text": span.of(text)}) for span in spans]
-        results.append(json.dumps({"spans": shown}, ensure_ascii=False) + "\n")
-    write("".join(results))
+    overrides = llm_overrides(model, llm_url, llm_model, allow_remote_llm)
+    engine, content = Engine(SettingsFile(overrides)), _read(file, encoding)
+    messages = [(text, name or real_name) for text, name in (_messages(content) if jsonl else [(content, "")])]
+    try:
+        write(_detected(engine, messages, with_text=not jsonl))
+    except KeyNeededError:
+        if not engine.vault.exists:
+            raise
+        with opened(overrides) as engine:  # only for the key of the model's server
+            write(_detected(engine, messages, with_text=not jsonl))
 
 
 @app.command()
@@ -80,12 +95,16 @@ def mask(
     scope: Scope = DEFAULT_SCOPE,
     real_name: RealName = "",
     encoding: Encoding = "utf-8",
+    model: ModelFile = None,
+    llm_url: LlmUrl = None,
+    llm_model: LlmModel = None,
+    allow_remote_llm: AllowRemoteLlm = False,
 ) -> None:
     """Swap private details for placeholders, and store the mapping.
 
     Example: memveil mask letter.docx --levels PL3,PL4 > masked.txt
     """
-    overrides: dict[str, object] = {}
+    overrides = llm_overrides(model, llm_url, llm_model, allow_remote_llm)
     if levels is not None:
         if not (chosen := parse_levels(levels)):
             raise InputError("--levels is empty: name one or more of PL1, PL2, PL3 and PL4.")
@@ -97,8 +116,8 @@ def mask(
     text = _read(file, encoding)
     with opened(overrides) as engine:
         find = partial(engine.find, real_name=real_name)
-        if len(text) > _LONG_TEXT and sys.stderr.isatty():
-            find = partial(find, progress=_show_progress)
+        if len(text) > _LONG_TEXT or engine.settings.llm.active:
+            find = partial(find, progress=show_progress)
         masked = engine.mask(text, scope=scope, client=CLIENT, find=find)
     write(masked.text)
     if lost := dict.fromkeys(each.placeholder for each in masked.replacements if each.placeholder and not each.stored):
