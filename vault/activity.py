@@ -55,4 +55,4 @@ class Activity:
         """Newest first."""
         with self._session.database.mutex:
             events = [Event(**record.value) for record in self._shelf.all()] + self._waiting
-        return sorted(events[::-1], key=lambda event: -event.time)[:KEPT]
+        return sorted(events, key=lambda event: event.time)[::-1][:KEPT]

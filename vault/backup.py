@@ -106,10 +106,10 @@ def restore(vault: Vault, source: Path, secret: str | None = None) -> Outcome:
             live = image.read(file.content or b"", vault.path)
             merged = merging.merge(saved, keys, live)
             # Whoever has only the backup's secret must not be locked out, and nobody else gets an old one back.
-            keep_secrets = merged.same_vault and bool(live.slots) and (unlocked or _opens(live.slots, secret, keys))
-            ways_in = live.slots if keep_secrets else saved.slots
-            if merged.same_vault and not keep_secrets:
-                ways_in = [*live.slots, *saved.slots, *(slot for slot in live.slots if slot.kind == slots.KEYRING)]
+            ways_in = live.slots if merged.same_vault else []
+            old_secrets = not (ways_in and (unlocked or _opens(ways_in, secret, keys)))
+            if old_secrets:  # of two slots of one kind, the later stays
+                ways_in = [*ways_in, *saved.slots, *(slot for slot in ways_in if slot.kind == slots.KEYRING)]
             content = contents.as_file(replace(merged.contents, slots=ways_in), keys.root, vault.path)
             vault.session.database.close()
             copy = file.set_aside()
@@ -118,9 +118,7 @@ def restore(vault: Vault, source: Path, secret: str | None = None) -> Outcome:
     vault.activity.record("vault", "restore backup")
     present = {entry.placeholder for entry in merged.contents.entries}
     lost = tuple(name for name in dict.fromkeys(saved_damage.entries + merged.damaged) if name not in present)
-    return Outcome(
-        len(present), merged.same_vault, not keep_secrets, merged.skipped_ahead, lost, merged.conflicts, copy
-    )
+    return Outcome(len(present), merged.same_vault, old_secrets, merged.skipped_ahead, lost, merged.conflicts, copy)
 
 
 def _opens(ways_in: list[Slot], secret: str | None, keys: Keys) -> bool:

@@ -40,6 +40,17 @@ def explain(error: BaseException | None, path: Path) -> VaultError:
     return DamagedError(f"{path} is damaged, or is not a vault. Run `memveil vault check`.")
 
 
+def _rewrite(connection: Connection, table: str) -> None:
+    # secure_delete zeroes a row where it lies, but not the stale copies left from when it moved between pages.
+    for statement in (
+        f"CREATE TEMP TABLE kept AS SELECT * FROM {table}",
+        f"DELETE FROM {table}",
+        f"INSERT INTO {table} SELECT * FROM kept",
+        "DROP TABLE kept",
+    ):
+        connection.exec_driver_sql(statement)
+
+
 class Database:
     """The file at `path` or, given `content`, a database in memory that starts with those bytes."""
 
@@ -51,6 +62,7 @@ class Database:
         self._inode = 0
         self._has_written = False
         self._failure: VaultError | None = None
+        self._to_scrub: set[str] = set()
         self._undo: list[Callable[[], None]] = []
 
     def _connect(self) -> sqlite3.Connection:
@@ -102,6 +114,8 @@ class Database:
                 yield connection
                 if self._failure:  # SQLite may have rolled back, even if the caller went on
                     raise self._failure
+                for table in self._to_scrub:
+                    _rewrite(connection, table)
         except BaseException:
             for undo in reversed(self._undo):
                 undo()
@@ -109,6 +123,7 @@ class Database:
             raise
         finally:
             self._undo.clear()
+            self._to_scrub.clear()
 
     def _begin(self, connection: Connection, write: bool) -> None:
         try:
@@ -126,6 +141,10 @@ class Database:
         with self.transaction(write=False) as connection:
             content: bytes = connection.connection.serialize()
             return content
+
+    def scrub(self, table: str) -> None:
+        """Leave no trace of the table's deleted rows when the open transaction commits."""
+        self._to_scrub.add(table)
 
     def on_rollback(self, undo: Callable[[], None]) -> None:
         """Keep memory in step with the file, should the open transaction fail."""

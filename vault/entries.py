@@ -25,10 +25,8 @@ _ALL = select(EntryRow).order_by(col(EntryRow.id))
 _BY_PLACEHOLDER = select(EntryRow).where(col(EntryRow.placeholder).in_(bindparam("wanted", expanding=True)))
 _BY_LOOKUP = select(EntryRow).where(col(EntryRow.lookup).in_(bindparam("wanted", expanding=True)))
 _NEWER = _ALL.where(col(EntryRow.scope) == bindparam("scope"), col(EntryRow.id) > bindparam("after"))
-_DELETE = delete(EntryRow).where(
-    (col(EntryRow.placeholder) == bindparam("which"))
-    | col(EntryRow.lookup).between(bindparam("low"), bindparam("high"))
-)
+_SAME_VALUE = col(EntryRow.lookup).between(bindparam("low"), bindparam("high"))
+_DELETE = delete(EntryRow).where((col(EntryRow.placeholder) == bindparam("which")) | _SAME_VALUE)
 _INSERT = insert(EntryRow)
 _UPDATE = update(EntryRow).where(col(EntryRow.placeholder) == bindparam("which"))
 
@@ -168,7 +166,8 @@ class Entries:
                 memory.drop(entry.scope, entry.value)
             if doomed:
                 ranges = [{"which": name, "low": low, "high": low and low + b"\xff"} for name, low in doomed.items()]
-                connection.execute(_DELETE, ranges)
+                if connection.execute(_DELETE, ranges).rowcount:
+                    self._session.database.scrub("entry")
             return len(doomed)
 
     def expire(self, level: str, unused_since: float) -> int:

@@ -90,12 +90,15 @@ class Shelf:
     def delete(self, doomed: Iterable[str]) -> int:
         with self._session.transaction(write=True) as (connection, keys):
             rows = [self._which(keys, key) for key in doomed]
-            return connection.execute(delete(RecordRow).where(_ONE), rows).rowcount if rows else 0
+            if count := connection.execute(delete(RecordRow).where(_ONE), rows).rowcount if rows else 0:
+                self._session.database.scrub("record")
+            return count
 
     def trim(self, keep: int) -> None:
-        """Drop all but the newest records."""
+        """Drop all but the newest records. Keeping none is a delete, and as thorough."""
         with self._session.transaction(write=True) as (connection, keys):
-            connection.execute(_TRIM, {**self._where(keys), "keep": keep})
+            if connection.execute(_TRIM, {**self._where(keys), "keep": keep}).rowcount and not keep:
+                self._session.database.scrub("record")
 
 
 def of_kind(session: Session, kind: str) -> list[Record]:
