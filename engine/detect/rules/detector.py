@@ -14,8 +14,9 @@ from memveil.engine.taxonomy import TYPES
 
 # What may stand between a label and its value: `passport no. is "`, `护照号码是：`.
 _FILLER = regex.compile(
-    r"""(?:[ \t:=_"'`“‘「（(,，)）]|\*\*|\\"|-(?= )|\.(?<=(?i:no|nr|tel|acct|ref)\.)|#(?=[ :])|(?<=:)\r?\n|[号號码碼是为為]"""
-    r"|就是|[改换換设設][成为為的]了?|(?i:number|num|no|nr|nº|id|is|was|reference|ref|é|ist|est|es)(?![A-Za-z0-9])){0,12}+"
+    r"""(?:[ \t:=_"'`“‘「（(,，)）]|\*\*|\\"|-(?= )|\.(?<=(?i:no|nr|tel|acct|ref)\.)|#(?=[ :])|(?<=:)\r?\n"""
+    r"|[号號码碼是为為]|就是|[改换換设設][成为為的]了?"
+    r"|(?i:number|num|no|nr|nº|id|is|was|reference|ref|é|ist|est|es)(?![A-Za-z0-9])){0,12}+"
 )
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
@@ -26,15 +27,16 @@ class RuleDetector:
         self._finder = CueFinder({word for r in self.rules for word in (*r.triggers, *r.labels, *r.context, *r.unless)})
 
     def find(self, text: str, progress: Progress = no_progress) -> list[Span]:
-        return list(dict.fromkeys(span for _, span in self.explain(text)))
+        return list(dict.fromkeys(span for _, span in self.explain(text, progress)))
 
-    def explain(self, text: str) -> Iterator[tuple[str, Span]]:
+    def explain(self, text: str, progress: Progress = no_progress) -> Iterator[tuple[str, Span]]:
         """Each span with the name of the rule that found it."""
         cues = self._finder.find(text)
         present = set(cues.starts)
         for rule in self.rules:
             needs = (rule.triggers, rule.labels, rule.context)
             if not any(words and present.isdisjoint(words) for words in needs):
+                progress(0.0)  # a chance to cancel; the tagger's share is nearly all of the time
                 yield from ((rule.name, span) for span in _spans(rule, text, cues))
         yield from (("seed-phrase", span) for span in seeds.find(text))
 
@@ -49,11 +51,17 @@ def _spans(rule: Rule, text: str, cues: Cues) -> Iterator[Span]:
         if groups.get("loose"):
             end = start + _length_without_closers(text[start:end])
         support = cues.nearest(wanted, start)
-        if start == end or (rule.context and not support) or cues.nearest(unwanted, start) > support:
+        if (rule.context and not support) or cues.nearest(unwanted, start) > support:
             continue
-        checked = groups.get("checked") or text[start:end]
-        if not rule.validators or any(validator(name)(checked) for name in rule.validators):
-            yield Span(start, end, rule.type, TYPES[rule.type], rule.confidence)
+        value = text[start:end]
+        while value and not _valid(rule, groups.get("checked") or value):
+            value = value.rpartition(" ")[0] if rule.shorten else ""
+        if value:
+            yield Span(start, start + len(value), rule.type, TYPES[rule.type], rule.confidence)
+
+
+def _valid(rule: Rule, value: str) -> bool:
+    return not rule.validators or any(validator(name)(value) for name in rule.validators)
 
 
 def _labelled(rule: Rule, text: str, cues: Cues) -> Iterator[regex.Match[str]]:

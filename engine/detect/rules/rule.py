@@ -25,6 +25,7 @@ class Rule:
     context: Sequence[str] = ()
     unless: Sequence[str] = ()
     validators: Sequence[str] = ()
+    shorten: bool = False
 
     @cached_property
     def compiled(self) -> regex.Pattern[str]:

@@ -10,7 +10,7 @@ from memveil.engine.detect.rules import credentials
 
 Validator = Callable[[str], bool]
 
-_DATE = re.compile(r"(?:19|20)\d\d[-./]\d\d?(?:[-./]\d\d?)?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d|20\d\d[-/]20\d\d")
+_DATE = re.compile(r"(?:19|20)\d\d[-./]\d\d?(?:[-./]\d\d?)?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d|(?:19|20)\d\d[-/]20\d\d")
 _RESOLVERS = {"1.0.0.1", "1.1.1.1", "8.8.4.4", "8.8.8.8", "9.9.9.9", "114.114.114.114", "223.5.5.5", "223.6.6.6"}
 
 
@@ -25,7 +25,7 @@ def _number(value: str) -> bool:
 
 
 def _card(value: str) -> bool:
-    return _number(value) and validator("stdnum.luhn")(_digits(value))
+    return len(_digits(value)) >= 13 and validator("stdnum.luhn")(_digits(value))
 
 
 def _phone(regions: list[str], value: str) -> bool:
@@ -42,7 +42,7 @@ def _international_phone(value: str) -> bool:
     import phonenumbers
 
     try:
-        number = phonenumbers.parse(re.sub("^00", "+", value))
+        number = phonenumbers.parse(re.sub("^00", "+", re.split("[ex转轉]", value)[0]))
     except phonenumbers.NumberParseException:
         return False
     return phonenumbers.is_possible_number_with_reason(number) == phonenumbers.ValidationResult.IS_POSSIBLE
