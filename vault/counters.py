@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, insert
 
+from memveil.vault.database import fetch
 from memveil.vault.errors import DamagedError
 from memveil.vault.sealing import Keys
 from memveil.vault.tables import CounterRow
@@ -16,12 +17,12 @@ _SAVE = insert(CounterRow).prefix_with("OR REPLACE")
 
 def authentic(row: Sequence[Any], keys: Keys) -> bool:
     folded, name, last, tag = row
-    return bool(tag == keys.stable("counter", str(name), str(last)) and folded == str(name).lower())
+    return isinstance(name, str) and isinstance(last, int) and (folded, tag) == (name.lower(), keys.counter(name, last))
 
 
 def save(connection: Connection, keys: Keys, counters: Mapping[str, int]) -> None:
     for name, last in counters.items():
-        tag = keys.stable("counter", name, str(last))
+        tag = keys.counter(name, last)
         connection.execute(_SAVE, {"folded": name.lower(), "name": name, "last": last, "tag": tag})
 
 
@@ -43,7 +44,7 @@ class Counters:
         self._sound: dict[str, tuple[str, int]] = {}
         self._damaged: set[str] = set()
         self._raised: dict[str, int] = {}
-        for row in connection.exec_driver_sql("SELECT folded, name, last, tag FROM counter").all():
+        for row in fetch(connection, "SELECT * FROM counter"):
             if authentic(row, keys):
                 self._sound[row[0]] = row[1], row[2]
             else:

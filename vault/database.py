@@ -2,10 +2,11 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, create_engine
 from sqlalchemy.exc import DBAPIError
@@ -40,6 +41,15 @@ def explain(error: BaseException | None, path: Path) -> VaultError:
     return DamagedError(f"{path} is damaged, or is not a vault. Run `memveil vault check`.")
 
 
+def fetch(connection: Connection, statement: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+    """Straight to SQLite, for the reads behind every restore: SQLAlchemy would take most of their time."""
+    try:
+        rows: list[tuple[Any, ...]] = connection.connection.execute(statement, parameters).fetchall()
+    except (UnicodeDecodeError, MemoryError):
+        raise sqlite3.DatabaseError from None
+    return rows
+
+
 def _rewrite(connection: Connection, table: str) -> None:
     # secure_delete zeroes a row where it lies, but not the stale copies left from when it moved between pages.
     for statement in (
@@ -59,6 +69,7 @@ class Database:
         self.mutex = threading.RLock()
         self._content = content
         self._connection: Connection | None = None
+        self._open: Connection | None = None  # during a transaction
         self._inode = 0
         self._has_written = False
         self._failure: VaultError | None = None
@@ -87,6 +98,7 @@ class Database:
             self.close()
             engine = create_engine("sqlite://", creator=self._connect, poolclass=NullPool, hide_parameters=True)
             self._connection, self._inode, self._has_written = engine.connect(), inode, False
+            self._connection.begin()  # for good: SQLAlchemy leaves the real transactions to us
         return self._connection
 
     @contextmanager
@@ -94,47 +106,43 @@ class Database:
         """Commit when the outermost block ends. A block that writes must not open inside one that reads."""
         with self.mutex:
             try:
-                if self._connection is not None and self._connection.in_transaction():
-                    if self._failure:
-                        raise self._failure
-                    yield self._connection
-                else:
+                if self._open is None:
                     with self._outermost(write) as connection:
                         yield connection
+                elif self._failure:
+                    raise self._failure
+                else:
+                    yield self._open
             except (DBAPIError, sqlite3.Error) as error:
                 self._failure = explain(getattr(error, "orig", error), self.path)
                 raise self._failure from None
 
     @contextmanager
     def _outermost(self, write: bool) -> Iterator[Connection]:
-        connection, self._failure = self._current(), None
-        try:
-            with connection.begin():
-                self._begin(connection, write)
-                yield connection
-                if self._failure:  # SQLite may have rolled back, even if the caller went on
-                    raise self._failure
-                for table in self._to_scrub:
-                    _rewrite(connection, table)
-        except BaseException:
-            for undo in reversed(self._undo):
-                undo()
-            self.close()  # a commit that failed can leave its transaction open
-            raise
-        finally:
-            self._undo.clear()
-            self._to_scrub.clear()
-
-    def _begin(self, connection: Connection, write: bool) -> None:
+        connection = self._current()
+        self._open, self._failure = connection, None
         try:
             if write and not self._has_written:  # not sooner, so that a newer format is left as it is
                 # This journal is emptied at each commit. A WAL would keep deleted rows while a reader is open.
                 for pragma in ("journal_mode=TRUNCATE", "synchronous=FULL", "fullfsync=ON"):
-                    connection.exec_driver_sql(f"PRAGMA {pragma}")
+                    fetch(connection, f"PRAGMA {pragma}")
                 self._has_written = True
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-        except UnicodeDecodeError as error:
-            raise explain(error, self.path) from None
+            fetch(connection, "BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+            if self._failure:  # SQLite may have rolled back, even if the caller went on
+                raise self._failure
+            for table in self._to_scrub:
+                _rewrite(connection, table)
+            fetch(connection, "COMMIT")
+        except BaseException:
+            for undo in reversed(self._undo):
+                undo()
+            self.close()  # which rolls back
+            raise
+        finally:
+            self._open = None
+            self._undo.clear()
+            self._to_scrub.clear()
 
     def image(self) -> bytes:
         """The bytes of the file, as the open transaction sees them."""

@@ -2,18 +2,18 @@
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, update
 from sqlmodel import col, select
 
 from memveil.vault import credentials
 from memveil.vault.counters import Counters
 from memveil.vault.credentials import Credentials
-from memveil.vault.entry import LOOKUP_BYTES, Entry, Verdict, from_row, to_row
+from memveil.vault.database import fetch
+from memveil.vault.entry import LOOKUP_BYTES, Entry, Verdict, from_row, to_row, unseal
 from memveil.vault.errors import DamagedError
 from memveil.vault.sealing import Keys
 from memveil.vault.selection import Selection
@@ -21,10 +21,6 @@ from memveil.vault.session import Session
 from memveil.vault.tables import EntryRow
 
 _BATCH = 500  # SQLite limits a statement's parameters
-_ALL = select(EntryRow).order_by(col(EntryRow.id))
-_BY_PLACEHOLDER = select(EntryRow).where(col(EntryRow.placeholder).in_(bindparam("wanted", expanding=True)))
-_BY_LOOKUP = select(EntryRow).where(col(EntryRow.lookup).in_(bindparam("wanted", expanding=True)))
-_NEWER = _ALL.where(col(EntryRow.scope) == bindparam("scope"), col(EntryRow.id) > bindparam("after"))
 _SAME_VALUE = col(EntryRow.lookup).between(bindparam("low"), bindparam("high"))
 _DELETE = delete(EntryRow).where((col(EntryRow.placeholder) == bindparam("which")) | _SAME_VALUE)
 _INSERT = insert(EntryRow)
@@ -45,15 +41,18 @@ class Request:
     confirmed: bool = False
 
 
-def _rows(connection: Connection, query: Select[Any], wanted: Sequence[object]) -> Iterator[Row[Any]]:
+def _rows(connection: Connection, column: str, wanted: Sequence[object]) -> Iterator[Sequence[Any]]:
     for start in range(0, len(wanted), _BATCH):
-        yield from connection.execute(query, {"wanted": wanted[start : start + _BATCH]}).all()
+        batch = wanted[start : start + _BATCH]
+        yield from fetch(connection, f"SELECT * FROM entry WHERE {column} IN ({','.join('?' * len(batch))})", batch)
 
 
-def _readable(rows: Iterable[Row[Any]], keys: Keys) -> Iterator[Entry]:
+def _readable(rows: Iterable[Sequence[Any]], keys: Keys) -> Iterator[Entry]:
     for row in rows:
-        with suppress(DamagedError):
+        try:
             yield from_row(row, keys)
+        except DamagedError:
+            continue
 
 
 class Entries:
@@ -101,7 +100,7 @@ class Entries:
 
     def _by_value(self, connection: Connection, keys: Keys, scope: str, values: set[str]) -> dict[str, list[Entry]]:
         stored: dict[str, list[Entry]] = {}
-        for row in _rows(connection, _BY_LOOKUP, [keys.lookup("entry", scope, value) for value in values]):
+        for row in _rows(connection, "lookup", [keys.lookup("entry", scope, value) for value in values]):
             entry = from_row(row, keys)
             if entry.scope == scope:
                 stored.setdefault(entry.value, []).append(entry)
@@ -126,14 +125,25 @@ class Entries:
         with self._session.transaction() as (connection, keys):
             memory = self._memory(keys).by_placeholder
             found = [memory[placeholder] for placeholder in placeholders if placeholder in memory]
-            found += _readable(_rows(connection, _BY_PLACEHOLDER, list(placeholders)), keys)
+            found += _readable(_rows(connection, "placeholder", list(placeholders)), keys)
         return {entry.placeholder: entry for entry in found if scope in (None, entry.scope)}
 
     def values_after(self, scope: str, after: int) -> tuple[list[str], int]:
         """The scope's stored values that are newer than a mark, and the next mark. The first mark is 0."""
+        query = "SELECT id, placeholder, generic, type, level, sealed FROM entry WHERE scope = ? AND id > ? ORDER BY id"
+        values = []
         with self._session.transaction() as (connection, keys):
-            rows = connection.execute(_NEWER, {"scope": keys.lookup("scope", scope), "after": after}).all()
-        return [entry.value for entry in _readable(rows, keys)], rows[-1].id if rows else after
+            # In batches, and without building entries: a large vault comes through here whole after each unlock.
+            while rows := fetch(connection, f"{query} LIMIT {_BATCH}", (keys.lookup("scope", scope), after)):
+                for row in rows:
+                    try:
+                        values.append(unseal(keys, *row[1:])[1])
+                    except DamagedError:
+                        continue
+                if rows[-1][0] <= after:
+                    raise DamagedError("The vault's index is damaged. Run `memveil vault check`.")
+                after = rows[-1][0]
+        return values, after
 
     def in_memory(self) -> list[Entry]:
         with self._session.transaction() as (_, keys):
@@ -142,7 +152,7 @@ class Entries:
     def all(self) -> list[Entry]:
         """Every readable entry of every scope, oldest first, then the credentials in memory."""
         with self._session.transaction() as (connection, keys):
-            rows = connection.execute(_ALL).all()
+            rows = fetch(connection, "SELECT * FROM entry ORDER BY id")
             stored = {entry.placeholder: entry for entry in _readable(rows, keys)}
             return [*stored.values(), *(entry for entry in self.in_memory() if entry.placeholder not in stored)]
 
@@ -157,10 +167,10 @@ class Entries:
         """Forget the values behind these placeholders, in both modes. Returns how many were found."""
         with self._session.transaction(write=True) as (connection, keys):
             memory = self._memory(keys)
-            rows = list(_rows(connection, _BY_PLACEHOLDER, list(placeholders)))
+            rows = list(_rows(connection, "placeholder", list(placeholders)))
             held = [memory.by_placeholder[name] for name in placeholders if name in memory.by_placeholder]
             # A row's own look-up is not trusted: were it damaged, it could lead to another value.
-            doomed = {row.placeholder: b"" for row in rows}
+            doomed = {row[1]: b"" for row in rows}
             for entry in (*_readable(rows, keys), *held):
                 doomed[entry.placeholder] = keys.lookup("entry", entry.scope, entry.value)
                 memory.drop(entry.scope, entry.value)

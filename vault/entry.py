@@ -88,12 +88,18 @@ def _count(stored: object) -> int:
     return stored if isinstance(stored, int) and 0 <= stored < 2**34 else 0
 
 
-def from_row(row: Sequence[Any], keys: Keys) -> Entry:
-    _, placeholder, generic, type_name, level, _, _, sealed, verdict, created, last_used, uses = row
+def unseal(keys: Keys, placeholder: str, generic: bool, type_name: str, level: str, sealed: bytes) -> list[str]:
+    """A row's scope and value."""
     try:
-        scope, value = keys.open(sealed, _context(placeholder, generic, type_name, level))
+        opened: list[str] = keys.open(sealed, _context(placeholder, generic, type_name, level))
     except (DamagedError, ValueError, TypeError):
         raise DamagedError(f"The vault's entry {placeholder!a} is damaged. Run `memveil vault check`.") from None
+    return opened
+
+
+def from_row(row: Sequence[Any], keys: Keys) -> Entry:
+    _, placeholder, generic, type_name, level, _, _, sealed, verdict, created, last_used, uses = row
+    scope, value = unseal(keys, placeholder, generic, type_name, level, sealed)
     # The other columns are not sealed, and damage to them is no reason to lose the value.
     usage = _VERDICTS.get(verdict, Verdict.NONE), _count(created), _count(last_used), _count(uses)
     return Entry(placeholder, value, scope, type_name, level, bool(generic), *usage)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from memveil.vault.database import Database, explain
+from memveil.vault.database import Database, explain, fetch
 from memveil.vault.errors import VaultError
 from memveil.vault.files import write_private
 
@@ -42,10 +42,7 @@ def accept(version: object, path: Path) -> int:
 
 def _version(database: Database) -> int:
     with database.transaction(write=False) as connection:
-        try:
-            version = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-        except UnicodeDecodeError:  # SQLite's message quotes a damaged schema
-            version = None
+        [(version,)] = fetch(connection, "SELECT (SELECT version_num FROM alembic_version)")
     return accept(version, database.path)
 
 

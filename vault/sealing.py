@@ -18,6 +18,7 @@ _NONCE_BYTES = 12
 _PADDING = 32  # a thief of the file learns a value's length only to within this many bytes
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_decode = json.JSONDecoder().raw_decode  # stops before the padding
 
 
 def new_key() -> bytes:
@@ -67,6 +68,7 @@ class Keys:
         self._cipher = Cipher(derive(data_key, "seal"))
         self._lookup = derive(data_key, "lookup")
         self._stable = derive(root, "stable")
+        self._tags: dict[str, tuple[int, bytes]] = {}
 
     @classmethod
     def with_new_data_key(cls, root: bytes) -> "Keys":
@@ -77,10 +79,17 @@ class Keys:
         return self._cipher.seal(plain + b" " * (-len(plain) % _PADDING), context)
 
     def open(self, sealed: bytes, context: bytes) -> Any:
-        return json.loads(self._cipher.open(sealed, context).decode("utf-8", "surrogatepass"))
+        return _decode(self._cipher.open(sealed, context).decode("utf-8", "surrogatepass"))[0]
 
     def lookup(self, *parts: object) -> bytes:
         return digest(self._lookup, *parts)
+
+    def counter(self, name: str, last: int) -> bytes:
+        """A counter's tag. Each restore checks them all, so the latest ones are remembered."""
+        known = self._tags.get(name)
+        if not known or known[0] != last:
+            known = self._tags[name] = last, self.stable("counter", name, str(last))
+        return known[1]
 
     def stable(self, *parts: object) -> bytes:
         """A keyed hash that outlives rotation."""

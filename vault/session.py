@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from sqlalchemy import Connection
 
 from memveil.vault import schema
-from memveil.vault.database import Database
+from memveil.vault.database import Database, fetch
 from memveil.vault.errors import DamagedError, LockedError
 from memveil.vault.sealing import Keys
 
@@ -15,7 +15,7 @@ from memveil.vault.sealing import Keys
 def stored_data_key(connection: Connection, database: Database) -> bytes:
     """Also refuses a file that a newer MemVeil has upgraded meanwhile."""
     query = "SELECT (SELECT data_key FROM header), (SELECT version_num FROM alembic_version)"
-    wrapped, version = connection.exec_driver_sql(query).one()
+    [(wrapped, version)] = fetch(connection, query)
     schema.accept(version, database.path)
     return wrapped if isinstance(wrapped, bytes) else b""
 
