@@ -46,3 +46,6 @@ class DpSettings(Section):
         1, ge=1, le=100, description="How many different values share an attribute's budget, unless it decays."
     )
     when_exhausted: Fallback = Field(Fallback.PLACEHOLDER, description="placeholder, refuse or random.")
+    review_doubtful: bool = Field(
+        False, description="Hold a write to /v1/memory for review when the detector doubts one of its spans."
+    )

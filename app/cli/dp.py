@@ -1,0 +1,195 @@
+"""`dp`: differentially private memory."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from memveil.app import documents
+from memveil.app.cli.terminal import CLIENT, Scope, Yes, confirm, group, note, opened, write
+from memveil.engine.dp import Attribute, Mark, PrivateMemory
+from memveil.engine.dp.allocation import UNIT
+from memveil.engine.dp.audit import charges
+from memveil.engine.dp.memory import LONGEST_TEXT
+from memveil.engine.errors import InputError
+from memveil.vault.entry import DEFAULT_SCOPE
+
+_NO_TEXT = "(a noisy vector)"
+
+app = group("dp", "Differentially private memory: budgets, releases and memories.")
+
+File = Annotated[Path | None, typer.Argument(help="A text, PDF or Word file. Without it, standard input.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Ids = Annotated[list[str] | None, typer.Argument(help="Ids, as they are listed.")]
+All = Annotated[bool, typer.Option("--all", help="All of the scope's.")]
+
+
+@contextmanager
+def _memory() -> Iterator[PrivateMemory]:
+    with opened() as engine:
+        yield PrivateMemory(engine)
+
+
+def _read(file: Path | None) -> str:
+    if file is None or str(file) == "-":
+        return documents.read_stream(sys.stdin.buffer, "The input", "utf-8", 4 * LONGEST_TEXT)
+    return documents.read_file(file, "utf-8")
+
+
+def _cell(value: object) -> str:
+    """Stored text must not move the cursor or start a row."""
+    return "".join(character if character.isprintable() else " " for character in str(value))
+
+
+def _table(rows: Iterable[Iterable[object]]) -> None:
+    write("".join("\t".join(map(_cell, row)) + "\n" for row in rows))
+
+
+def _json(value: Any) -> None:
+    write(json.dumps(value, ensure_ascii=False) + "\n")
+
+
+def _chosen(ids: list[str] | None, all_: bool) -> None:
+    if bool(ids) == all_:
+        raise InputError("Give ids, or --all.")
+
+
+@app.command()
+def remember(
+    file: File = None,
+    scope: Scope = DEFAULT_SCOPE,
+    free_text: Annotated[bool, typer.Option("--free-text", help="Store a noisy vector, and no words.")] = False,
+) -> None:
+    """Write a text to memory, and print what was stored.
+
+    Example: echo "I am 35 years old" | memveil dp remember
+    """
+    text = _read(file)
+    with _memory() as memory:
+        written = memory.remember(text, scope, client=CLIENT, free_text=free_text)
+    _table((each.id, each.text or _NO_TEXT) for each in written.memories)
+    for notice in written.notices:
+        note(notice)
+
+
+@app.command()
+def search(query: str, scope: Scope = DEFAULT_SCOPE, limit: int = 5) -> None:
+    """Print the nearest memories, as they are stored."""
+    with _memory() as memory:
+        hits = memory.search(query, scope, limit=limit)
+    _table((hit.memory.id, f"{hit.score:.3f}", hit.memory.text or _NO_TEXT) for hit in hits)
+
+
+@app.command()
+def memories(scope: Scope = DEFAULT_SCOPE, as_json: AsJson = False) -> None:
+    """Print the memories, newest first."""
+    with _memory() as memory:
+        found = memory.memories(scope)
+    if as_json:
+        return _json([asdict(each) for each in found])
+    return _table((each.id, each.client, each.text or _NO_TEXT) for each in found)
+
+
+@app.command()
+def delete(ids: Ids = None, all_: All = False, scope: Scope = DEFAULT_SCOPE, yes: Yes = False) -> None:
+    """Delete memories. What was spent on them stays spent."""
+    _chosen(ids, all_)
+    with _memory() as memory:
+        if ids and not all(memory.memory(each, scope) for each in ids):
+            raise InputError("One of those ids is no memory, so none was deleted. See `memveil dp memories`.")
+        if all_:
+            confirm("Delete every memory of this scope?", yes)
+        note(f"Deleted: {memory.delete(ids or [each.id for each in memory.memories(scope)], scope)}.")
+
+
+@app.command()
+def budget(scope: Scope = DEFAULT_SCOPE, as_json: AsJson = False) -> None:
+    """Print the ε that each attribute has spent, and its cap."""
+    with _memory() as memory:
+        found = memory.budget(scope)
+    if as_json:
+        return _json(asdict(found))
+    rows = [[each.name, f"{each.spent:g}", f"{each.cap:g}", each.state, each.mark] for each in found.attributes]
+    total = ["total", f"{found.spent:g}", f"{found.cap:g}", f"δ = {found.delta:g}"]
+    heading = ["attribute", "spent", "cap", "state", "mark"]
+    return _table([name.ljust(10), *rest] for name, *rest in (heading, *rows, total))
+
+
+@app.command()
+def releases(scope: Scope = DEFAULT_SCOPE, as_json: AsJson = False) -> None:
+    """Print what was released in place of what. This shows true values."""
+    with _memory() as memory:
+        found = memory.releases(scope)
+    if as_json:
+        return _json([asdict(each) for each in found])
+    return _table(
+        (each.id, each.attribute, each.original or "-", each.released or _NO_TEXT, f"ε = {each.epsilon:g}")
+        for each in found
+    )
+
+
+@app.command()
+def forget(ids: Ids = None, all_: All = False, scope: Scope = DEFAULT_SCOPE, yes: Yes = False) -> None:
+    """Drop the true values behind releases. The releases stay, and are still replayed."""
+    _chosen(ids, all_)
+    with _memory() as memory:
+        if ids and not set(ids) <= {each.id for each in memory.releases(scope)}:
+            raise InputError("One of those ids is no release, so none was forgotten. See `memveil dp releases`.")
+        if all_:
+            confirm("Forget every true value of this scope?", yes)
+        note(f"Forgotten: {memory.forget(scope, ids or None)}.")
+
+
+@app.command()
+def mark(
+    mark: Annotated[Mark, typer.Argument(help="never: never release. open: no protection needed. protect: neither.")],
+    attribute: Annotated[Attribute | None, typer.Option(help="An attribute.")] = None,
+    memory_id: Annotated[str | None, typer.Option("--memory", help="The message behind this memory.")] = None,
+    message: Annotated[Path | None, typer.Option(help="The message in this file, or with - on standard input.")] = None,
+    scope: Scope = DEFAULT_SCOPE,
+) -> None:
+    """Mark an attribute or one message.
+
+    Example: memveil dp mark never --attribute condition
+    """
+    if [attribute, memory_id, message].count(None) != 2:
+        raise InputError("Give one of --attribute, --memory and --message.")
+    with _memory() as memory:
+        if attribute:
+            memory.mark_attribute(attribute, mark, scope)
+        elif memory_id is not None:
+            memory.mark_memory(memory_id, mark, scope)
+        else:
+            memory.mark_message(_read(message), mark, scope)
+
+
+@app.command()
+def scopes() -> None:
+    """Print everyone who has a memory, a charge or a mark."""
+    with _memory() as memory:
+        _table([scope] for scope in memory.scopes())
+
+
+@app.command()
+def log(scope: Scope = DEFAULT_SCOPE) -> None:
+    """Print every charge, oldest first, as lines of JSON."""
+    with opened() as engine:
+        for release, charge in charges(engine.vault, scope).items():
+            amounts = {name: getattr(charge, name) / UNIT for name in ("epsilon", "cap", "total")}
+            _json({**asdict(charge), **amounts, "release": release})
+
+
+@app.command()
+def audit() -> None:
+    """Reconcile everyone's log of charges with their totals and releases. It exits non-zero if they differ."""
+    with _memory() as memory:
+        faults = memory.audit()
+        count = sum(len(charges(memory.engine.vault, scope)) for scope in memory.scopes())
+    _table([fault] for fault in faults or [f"The log and the totals agree, and no cap was passed. Charges: {count}."])
+    if faults:
+        raise typer.Exit(1)
