@@ -88,7 +88,7 @@ class Engine:
         minutes = self.settings.vault.auto_lock_minutes
         if self.vault.locked:
             return
-        with self.vault.unattended():
+        with self.vault.unattended(), suppress(VaultError):  # a full disk must not put off the lock
             self.vault.activity.flush()
             self.expire_entries()
         if minutes and self.vault.idle_seconds >= minutes * 60:

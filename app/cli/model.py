@@ -38,7 +38,10 @@ def add(
 
 @app.command("list")
 def list_(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
-    """Print each model's name, state, size and path."""
+    """Print each model's name, state, size and path.
+
+    Example: memveil model list --json
+    """
     listed = models.listed(SettingsFile())
     if as_json:
         write(json.dumps([asdict(model) for model in listed], default=str, ensure_ascii=False) + "\n")
@@ -50,19 +53,28 @@ def list_(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] =
 
 @app.command()
 def use(name: Name) -> None:
-    """Use this model from now on, in place of any other model or server."""
+    """Use this model from now on, in place of any other model or server.
+
+    Example: memveil model use Qwen3-4B-Q4_K_M.gguf
+    """
     models.use(SettingsFile(), models.named(SettingsFile(), name))
 
 
 @app.command()
 def off() -> None:
-    """Use no model and no server: only the rules and the tagger."""
+    """Use no model and no server: only the rules and the tagger.
+
+    Example: memveil model off
+    """
     models.use(SettingsFile(), None)
 
 
 @app.command()
 def remove(name: Name) -> None:
-    """Take a model off the list. A download is deleted; a file of your own stays."""
+    """Take a model off the list. A download is deleted; a file of your own stays.
+
+    Example: memveil model remove Qwen3-4B-Q4_K_M.gguf
+    """
     model = models.named(SettingsFile(), name)
     models.remove(SettingsFile(), model)
     if model.in_use:
@@ -76,7 +88,10 @@ def key(
     ] = None,
     forget: Annotated[bool, typer.Option("--remove", help="Delete the stored key.")] = False,
 ) -> None:
-    """Store a model server's key in the vault. It is read from a prompt, or from standard input."""
+    """Store a model server's key in the vault. It is read from a prompt, or from standard input.
+
+    Example: memveil model key --llm-url http://127.0.0.1:8080/v1
+    """
     url = SettingsFile(llm_overrides(None, llm_url, None, False)).current().llm.base_url
     if not url:
         raise InputError("Name the key's server with --llm-url, or set llm.base_url first.")

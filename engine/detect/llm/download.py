@@ -25,8 +25,8 @@ class _Bar:
         self._progress, self._done, self._total = progress, initial, total
 
     def update(self, count: int) -> None:
-        self._progress(min(self._done / self._total, 1) if self._total else 0)  # the bytes that are written so far
         self._done += count
+        self._progress(min(self._done / self._total, 1) if self._total else 0)
 
 
 @contextmanager

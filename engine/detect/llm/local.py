@@ -10,6 +10,7 @@ from memveil.engine.detect.llm import trial
 from memveil.engine.detect.llm.errors import ModelError
 from memveil.engine.detect.llm.jobs import Check, attend
 from memveil.engine.detect.llm.pieces import piece_at
+from memveil.engine.detect.llm.prompt import Prompt
 from memveil.engine.settings.llm import LlmSettings
 from memveil.engine.spans import Range
 
@@ -53,8 +54,8 @@ class LocalModel:
     def _run(self, job: Callable[["Runner", Check], T], seconds: float, tick: Check) -> T:
         return attend(_worker, lambda check: job(_runner(self._load, check), check), seconds, tick)
 
-    def pieces(self, instructions: str, text: str, tick: Check) -> Iterator[Range]:
-        room = self._run(lambda runner, _: runner.room(instructions), inf, tick)
+    def pieces(self, prompt: Prompt, text: str, tick: Check) -> Iterator[Range]:
+        room = self._run(lambda runner, _: runner.room(prompt), inf, tick)
         size = min(room // (1 + _ANSWER_SHARE), _LONGEST_PIECE)
         if size < _SHORTEST_PIECE:
             raise ModelError("The prompt leaves no room for a text in the model's context. Raise llm.context_tokens.")
@@ -68,8 +69,8 @@ class LocalModel:
             yield start, end
             start = following
 
-    def ask(self, instructions: str, piece: str, tick: Check) -> str:
+    def ask(self, prompt: Prompt, piece: str, tick: Check) -> str:
         def answer(runner: "Runner", check: Check) -> str:
-            return runner.answer(instructions, piece, self._settings.answer_tokens, check)
+            return runner.answer(prompt, piece, self._settings.answer_tokens, check)
 
         return self._run(answer, self._settings.timeout_seconds, tick)

@@ -2,17 +2,30 @@
 
 import os
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import islice
 
 import llama_cpp
-from llama_cpp import Llama, LlamaGrammar
+import numpy as np
+from llama_cpp import Llama, LlamaGrammar, LogitsProcessorList
+from numpy.typing import NDArray
 
-from memveil.engine.detect.llm.errors import cut_off
+from memveil.engine.detect.llm.errors import ModelError, cut_off
 from memveil.engine.detect.llm.jobs import Check
-from memveil.engine.detect.llm.prompt import FOLDER
+from memveil.engine.detect.llm.prompt import FOLDER, Prompt
 from memveil.engine.detect.llm.template import frame
 
 _STEP = 64  # prompt tokens that are read between two checks for a cancel
+
+
+class _FiniteScores:
+    """Damaged weights give NaN, perhaps for one word only. llama.cpp would then break the grammar, and abort."""
+
+    tripped = False
+
+    def __call__(self, _: NDArray[np.intc], scores: NDArray[np.single]) -> NDArray[np.single]:
+        self.tripped = not np.isfinite(scores.max())
+        return np.zeros_like(scores) if self.tripped else scores
 
 
 class Runner:
@@ -31,12 +44,8 @@ class Runner:
         self._context = min(context_tokens, llama_cpp.llama_model_n_ctx_train(llama.model))
         # Our own grammar, since a JSON schema that fails to compile silently allows any JSON.
         self._grammar = LlamaGrammar.from_string((FOLDER / "grammar.txt").read_text("utf-8"))
-        bos, eos = (self._spelling(token) for token in (llama.token_bos(), llama.token_eos()))
-        before, between, after = frame(llama.metadata.get("tokenizer.chat_template", ""), bos, eos)
-        self._frame = [
-            llama.tokenize(part.encode(), add_bos=wants_bos, special=True)
-            for part, wants_bos in [(before, not before.startswith(bos)), (between, False), (after, False)]
-        ]
+        self._bos, eos = (self._spelling(token) for token in (llama.token_bos(), llama.token_eos()))
+        self._frame = cache(partial(frame, llama.metadata.get("tokenizer.chat_template", ""), self._bos, eos))
 
     def _spelling(self, token: int) -> str:
         return self._llama.detokenize([token], special=True).decode() if token >= 0 else ""
@@ -45,30 +54,38 @@ class Runner:
         """Of plain text: a control token that is spelled out in it stays text."""
         return self._llama.tokenize(text.encode(), add_bos=False, special=False)
 
-    def prompt(self, instructions: str, text: str) -> list[int]:
-        before, between, after = self._frame
-        return [*before, *self.tokens(instructions), *between, *self.tokens(text), *after]
+    def encode(self, prompt: Prompt, text: str) -> list[int]:
+        """The whole chat. Control tokens come from the template alone."""
+        first, *closings = self._frame(len(prompt) + 1)
+        tokens = self._llama.tokenize(first.encode(), add_bos=not first.startswith(self._bos), special=True)
+        for turn, closing in zip((*prompt, text), closings, strict=True):
+            tokens += self.tokens(turn) + self._llama.tokenize(closing.encode(), add_bos=False, special=True)
+        return tokens
 
-    def room(self, instructions: str) -> int:
+    def room(self, prompt: Prompt) -> int:
         """The tokens that are left for a text and its answer."""
-        return self._context - len(self.prompt(instructions, ""))
+        return self._context - len(self.encode(prompt, ""))
 
-    def cached(self, prompt: list[int]) -> int:
+    def cached(self, tokens: list[int]) -> int:
         """How many of the prompt's first tokens the model has read already."""
-        return Llama.longest_token_prefix(list(self._llama.eval_tokens), prompt)
+        return Llama.longest_token_prefix(list(self._llama.eval_tokens), tokens)
 
-    def generate(self, prompt: list[int], check: Check) -> Iterator[int]:
+    def generate(self, tokens: list[int], check: Check) -> Iterator[int]:
         """The likeliest tokens that the grammar allows. Each call goes on from the prefix that is cached."""
-        for end in range(self.cached(prompt) + _STEP, len(prompt), _STEP):
+        for end in range(self.cached(tokens) + _STEP, len(tokens), _STEP):
             check()
-            next(self._llama.generate(prompt[:end], temp=0))
-        for token in self._llama.generate(prompt, temp=0, grammar=self._grammar):
+            next(self._llama.generate(tokens[:end], temp=0))
+        guard = _FiniteScores()
+        guards = LogitsProcessorList([guard])
+        for token in self._llama.generate(tokens, temp=0, grammar=self._grammar, logits_processor=guards):
             check()
+            if guard.tripped:
+                raise ModelError(f"The model {self._llama.model_path} is damaged: its output is not a number.")
             yield token
 
-    def answer(self, instructions: str, text: str, most: int, check: Check) -> str:
-        prompt, written = self.prompt(instructions, text), list[int]()
-        for token in islice(self.generate(prompt, check), max(min(most, self._context - len(prompt)), 0)):
+    def answer(self, prompt: Prompt, text: str, most: int, check: Check) -> str:
+        tokens, written = self.encode(prompt, text), list[int]()
+        for token in islice(self.generate(tokens, check), max(min(most, self._context - len(tokens)), 0)):
             if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
                 return self._llama.detokenize(written).decode("utf-8", "replace")
             written.append(token)

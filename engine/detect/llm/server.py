@@ -11,7 +11,7 @@ import httpx
 from memveil.engine.detect.detector import windows
 from memveil.engine.detect.llm.errors import AnswerError, KeyNeededError, ModelError, cut_off
 from memveil.engine.detect.llm.jobs import POLL_SECONDS, Check, attend
-from memveil.engine.detect.llm.prompt import FOLDER
+from memveil.engine.detect.llm.prompt import FOLDER, Prompt, chat
 from memveil.engine.settings.llm import LlmSettings
 from memveil.engine.spans import Range
 
@@ -35,11 +35,11 @@ class ServerModel:
             )
         self._settings, self._key = settings, key
 
-    def pieces(self, instructions: str, text: str, tick: Check) -> Iterator[Range]:
+    def pieces(self, prompt: Prompt, text: str, tick: Check) -> Iterator[Range]:
         return windows(text, _PIECE, _OVERLAP)
 
-    def ask(self, instructions: str, piece: str, tick: Check) -> str:
-        body = self._body(instructions, piece)
+    def ask(self, prompt: Prompt, piece: str, tick: Check) -> str:
+        body = self._body(prompt, piece)
         with ThreadPoolExecutor(1) as worker:
             response = attend(
                 worker, lambda check: asyncio.run(self._post(body, check)), self._settings.timeout_seconds, tick
@@ -47,14 +47,11 @@ class ServerModel:
         self._check_status(response.status_code)
         return _content(response)
 
-    def _body(self, instructions: str, piece: str) -> dict[str, object]:
+    def _body(self, prompt: Prompt, piece: str) -> dict[str, object]:
         schema = json.loads((FOLDER / "schema.json").read_bytes())
         return {
             **({"model": self._settings.model} if self._settings.model else {}),
-            "messages": [
-                {"role": "system", "content": _defused(instructions)},
-                {"role": "user", "content": _defused(piece)},
-            ],
+            "messages": chat([_defused(turn) for turn in (*prompt, piece)]),
             "response_format": {"type": "json_schema", "json_schema": {"name": "private_details", "schema": schema}},
             "chat_template_kwargs": {"enable_thinking": False},
             "temperature": 0,

@@ -1,29 +1,29 @@
 """A model's own chat template, taken apart so that the person's text never passes through it."""
 
-from llama_cpp.llama_chat_format import Jinja2ChatFormatter
-from llama_cpp.llama_types import ChatCompletionRequestMessage
+from typing import Any
 
-_INSTRUCTIONS, _TEXT = "MEMVEIL-INSTRUCTIONS", "MEMVEIL-TEXT"
-_LAYOUTS: list[list[ChatCompletionRequestMessage]] = [
-    [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": _TEXT}],
-    [{"role": "user", "content": f"{_INSTRUCTIONS}\n\n{_TEXT}"}],  # some templates refuse or drop a system message
-]
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+from memveil.engine.detect.llm.prompt import chat
+
+_SLOT = "MEMVEIL-SLOT"
 
 
 class TemplateError(ValueError):
-    """The model has no chat template that holds both the instructions and a text."""
+    """The model has no chat template that holds every turn."""
 
 
-def frame(template: str, bos: str, eos: str) -> tuple[str, str, str]:
-    """What the template puts before the instructions, between them and the text, and after the text."""
+def frame(template: str, bos: str, eos: str, turns: int) -> list[str]:
+    """What the template puts before the first turn, and after each one."""
     formatter = Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
-    for messages in _LAYOUTS:
+    # Some templates refuse or drop a system message: there the instructions open the user's first turn.
+    layouts: list[Any] = [chat([_SLOT] * turns), chat(["", f"{_SLOT}\n\n{_SLOT}", *[_SLOT] * (turns - 2)])[1:]]
+    for messages in layouts:
         try:
             # The grammar allows no thinking. With this, Qwen3's template writes the empty think block that it needs.
             rendered = formatter(messages=messages, enable_thinking=False).prompt
-            before, rest = rendered.split(_INSTRUCTIONS)
-            between, after = rest.split(_TEXT)
         except ValueError:
             continue
-        return before, between, after + ("\n</think>\n\n" if after.rstrip().endswith("<think>") else "")
+        if rendered.count(_SLOT) == turns:
+            return (rendered + ("\n</think>\n\n" if rendered.rstrip().endswith("<think>") else "")).split(_SLOT)
     raise TemplateError

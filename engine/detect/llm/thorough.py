@@ -42,5 +42,5 @@ class ThoroughPass:
 
         if not (backend := self._backend(settings)):
             return []
-        detector = LlmDetector(backend, prompt.instructions(settings.prompt_path, real_name))
+        detector = LlmDetector(backend, prompt.build(settings.prompt_path, real_name))
         return pipeline.run([detector], text, while_unlocked)

@@ -4,11 +4,11 @@ import os
 import subprocess
 import sys
 import time
-from importlib.util import find_spec
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
+from memveil.engine import extras
 from memveil.engine.detect.llm.errors import ModelError
 from memveil.engine.detect.llm.jobs import POLL_SECONDS, Check
 from memveil.engine.settings.llm import LlmSettings
@@ -31,8 +31,8 @@ _passed: set[Load] = set()
 
 
 def require_extra() -> None:
-    if not find_spec("llama_cpp"):
-        raise ModelError('A model in process needs llama-cpp-python. Install it with: pip install "memveil[llm]"')
+    if not extras.installed("llm"):
+        raise ModelError(f"A model in process needs llama-cpp-python. Install it with: {extras.install_command('llm')}")
 
 
 def load_of(path: Path, settings: LlmSettings) -> Load:
@@ -81,18 +81,19 @@ def try_out(load: Load, check: Check) -> None:
     _passed.add(load)
 
 
-def _main(path: str, *numbers: str) -> None:
+def main(path: str, *numbers: str) -> None:
     from memveil.engine.detect.llm.runner import Runner
     from memveil.engine.detect.llm.template import TemplateError
 
+    runner = Runner(path, *map(int, numbers))
     try:
-        runner = Runner(path, *map(int, numbers))
+        chat = runner.encode(("List.", "A", "[]"), "名")
     except TemplateError:
         sys.exit(_NO_TEMPLATE)
-    tokens = runner.generate(runner.prompt("List.", "A 名"), lambda: None)
+    tokens = runner.generate(chat, lambda: None)
     next(tokens)
     next(tokens)
 
 
 if __name__ == "__main__":
-    _main(*sys.argv[1:])
+    main(*sys.argv[1:])
