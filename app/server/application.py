@@ -1,16 +1,76 @@
 """The FastAPI application."""
 
-from fastapi import FastAPI
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
 
-from memveil.app.server.errors import error_response
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from memveil.app.server import api, limits, proxy, upstream
+from memveil.app.server.errors import EndpointError, ErrorBody, error_response
+from memveil.app.server.guard import Guard
 from memveil.app.server.review import ReviewQueue
 from memveil.engine.engine import Engine
-from memveil.vault.errors import MemVeilError
+from memveil.engine.errors import InputError
+from memveil.engine.replay import ReplayCache
+
+_ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorBody, "description": "Refused"},
+    "5XX": {"model": ErrorBody, "description": "Failed, and nothing was released"},
+}
+_UNKNOWN_ROUTE = (
+    "MemVeil does not know this route, so nothing was forwarded. The base URLs end in /openai/v1 and /anthropic."
+)
+
+
+@asynccontextmanager
+async def _lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+    current_default_thread_limiter().total_tokens = limits.OPEN_REQUESTS  # slow requests must not take every thread
+    async with upstream.connections() as http:
+        yield {"http": http}
+
+
+async def _invalid(request: Request, error: RequestValidationError) -> Response:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        message = "The body is not valid JSON in UTF-8."
+    elif first["type"] == "extra_forbidden":  # its name came from the caller, and could be a value
+        message = "The body has a field that this route does not take. See /openapi.json."
+    else:
+        message = f"{'.'.join(map(str, first['loc'][:2]))}: {first['msg']}."
+    return error_response(request.url.path, InputError(message))
+
+
+async def _unrouted(request: Request, error: HTTPException) -> Response:
+    cause = {
+        404: EndpointError(404, "unknown_route", _UNKNOWN_ROUTE),
+        405: EndpointError(405, "wrong_method", "This route does not take that method."),
+    }.get(error.status_code, InputError("The body is not valid JSON in UTF-8, or is nested too deep."))
+    response = error_response(request.url.path, cause)
+    response.headers.update(error.headers or {})
+    return response
 
 
 def create_app(engine: Engine, reviews: ReviewQueue) -> FastAPI:
-    app = FastAPI(title="MemVeil", docs_url=None, redoc_url=None)
-    app.state.engine, app.state.reviews = engine, reviews
+    app = FastAPI(
+        title="MemVeil",
+        version=version("memveil"),
+        summary="Mask private details, and restore them. The proxy's routes follow their providers' own descriptions.",
+        docs_url=None,  # both pages load scripts from the internet
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=_ERRORS,
+        exception_handlers={RequestValidationError: _invalid, HTTPException: _unrouted},
+        lifespan=_lifespan,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.engine, app.state.reviews, app.state.replays = engine, reviews, ReplayCache(engine.vault)
     engine.vault.on_lock(reviews.refuse_locked)
-    app.add_exception_handler(MemVeilError, lambda request, error: error_response(request.url.path, error))
+    app.add_middleware(Guard)
+    for router in (api.router, proxy.router):
+        app.include_router(router)
     return app

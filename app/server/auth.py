@@ -10,7 +10,7 @@ from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBea
 
 from memveil.app.server.errors import EndpointError
 from memveil.app.server.review import Decision, Proposal, ReviewQueue
-from memveil.engine.clients import Client, Clients
+from memveil.engine.clients import TOKEN, Client, Clients
 from memveil.engine.engine import Engine
 from memveil.engine.policy import Policy
 
@@ -49,9 +49,14 @@ def _client(clients: Clients, token: str | None) -> Client:
     return client
 
 
-async def _token(request: Request) -> str | None:
-    bearer: HTTPAuthorizationCredentials | None = await _BEARER(request)
-    return await _OWN_HEADER(request) or (bearer.credentials if bearer else None) or await _API_KEY(request)
+async def _token(
+    own: Annotated[str | None, Depends(_OWN_HEADER)],
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
+    api_key: Annotated[str | None, Depends(_API_KEY)],
+) -> str | None:
+    # Anthropic's SDK may send both kinds of key, one of them from the environment.
+    keys = [key for key in (bearer.credentials if bearer else None, api_key) if key]
+    return own or next(filter(TOKEN.fullmatch, keys), None)
 
 
 def authenticate(request: Request, token: Annotated[str | None, Depends(_token)]) -> Caller:

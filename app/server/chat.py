@@ -1,12 +1,12 @@
 """The window's own conversation with a provider."""
 
 import asyncio
-import json
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from memveil.app.server import upstream
+from memveil.app.server.bodies import encode, parse_reply
 from memveil.app.server.errors import EndpointError
 from memveil.app.server.instruction import instruct
 from memveil.app.server.sse import EventReader
@@ -43,7 +43,7 @@ def stream_chat(
     headers = upstream.key_headers(provider, ProviderKeys(engine.vault).get(provider))
 
     async def until_cancelled() -> None:
-        reading = asyncio.create_task(_read(url, headers, json.dumps(body).encode(), on_text))
+        reading = asyncio.create_task(_read(url, headers, encode(body), on_text))
         while not cancel.is_set():
             if (await asyncio.wait([reading], timeout=_POLL_SECONDS))[0]:
                 return reading.result()
@@ -55,11 +55,11 @@ def stream_chat(
 async def _read(url: str, headers: Mapping[str, str], body: bytes, on_text: Callable[[str], None]) -> None:
     async with upstream.connections() as http, upstream.exchange(http, url, headers, body) as response:
         if not response.is_success:
-            raise _failure(f"answered {response.status_code}", _parsed(await response.aread()))
+            raise _failure(f"answered {response.status_code}", parse_reply(await response.aread()))
         reader, ended = EventReader(), False
         async for chunk in response.aiter_bytes():
             for event in reader.feed(chunk):
-                data = _parsed(event.data or "")
+                data = parse_reply(event.data or "")
                 match data:
                     case {"error": error} if error:
                         raise _failure("broke off", data)
@@ -71,13 +71,6 @@ async def _read(url: str, headers: Mapping[str, str], body: bytes, on_text: Call
                 ended |= event.data == "[DONE]"
         if not ended:
             raise _failure("did not finish its reply", None)
-
-
-def _parsed(content: str | bytes) -> object:
-    try:
-        return json.loads(content)
-    except ValueError:
-        return None
 
 
 def _failure(what: str, body: object) -> EndpointError:

@@ -1,0 +1,1 @@
+"""Restoring streamed replies: one module for each protocol."""

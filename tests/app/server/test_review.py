@@ -1,0 +1,96 @@
+"""A request under a review rule waits for the person."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from memveil.app.server import limits
+from memveil.engine.clients import ReviewRule
+from memveil.engine.errors import InputError
+from memveil.engine.spans import Span
+from memveil.engine.taxonomy import Level
+from tests.app.server.rig import CHAT, EMAIL, until, user
+
+HEALTH = "最近确诊了哮喘"
+BODY = {"messages": [user(f"Write to {EMAIL}")]}
+
+
+@pytest.fixture
+def waiting(rig):
+    """Start a call, and give its future with the request that then waits for review."""
+    rig.allow(review=ReviewRule.ALWAYS)
+    seen = []
+    rig.endpoint.reviews.attach(lambda: seen.extend(rig.endpoint.reviews.pending()))
+    with ThreadPoolExecutor() as pool:
+
+        def start(call, *arguments):
+            seen.clear()
+            future = pool.submit(call, *arguments)
+            return future, until(lambda: seen and seen[-1])
+
+        yield start
+        rig.endpoint.reviews.detach()
+
+
+def as_proposed(pending):
+    return [filter(pending.policy.masks, text.spans) for text in pending.texts]
+
+
+def test_the_person_edits_and_is_not_asked_about_the_history_again(rig, waiting):
+    history = [f"Ask {EMAIL} about geraniums", "Water the geraniums"]
+    future, pending = waiting(rig.chat, *history)
+    assert (pending.client, [text.text for text in pending.texts]) == ("tool", history)
+    assert [span.of(history[0]) for span in pending.texts[0].spans] == [EMAIL]
+    assert not rig.upstream.received
+    assert not rig.engine.vault.entries.all()
+    with pytest.raises(InputError):
+        pending.approve([[Span(0, 99, "Key", Level.PL4)], []])
+    assert pending.approve([[], [Span(10, 19, "Business_Secret", Level.PL4, confirmed=True)]])
+    assert not pending.deny()
+    history.append(future.result())
+    edited = [f"Ask {EMAIL} about <Business_Secret_1>", "Water the <Business_Secret_1>"]
+    assert rig.sent == edited
+    future, pending = waiting(rig.chat, *history, HEALTH)
+    assert [text.text for text in pending.texts] == [HEALTH]
+    pending.approve(as_proposed(pending))
+    assert future.result()["content"] == HEALTH
+    assert rig.sent == [*edited, edited[1], "最近确诊了<Health_Info_1>"]
+
+
+def test_the_pl3_rule_asks_only_about_pl3_and_above(rig, waiting):
+    rig.allow(review=ReviewRule.PL3)
+    rig.chat(f"Write to {EMAIL}")
+    future, pending = waiting(rig.call, "/v1/mask", {"text": HEALTH})
+    pending.approve(as_proposed(pending))
+    assert future.result().json()["text"] == "最近确诊了<Health_Info_1>"
+
+
+@pytest.mark.parametrize(
+    ("event", "code"),
+    [("deny", "review_denied"), ("close", "review_unavailable"), ("lock", "vault_locked"), ("revoke", "invalid_token")],
+)
+def test_anything_short_of_approval_sends_nothing(rig, waiting, event, code):
+    future, pending = waiting(rig.call, CHAT, BODY)
+    {
+        "deny": pending.deny,
+        "close": rig.endpoint.reviews.detach,
+        "lock": rig.engine.vault.lock,
+        "revoke": lambda: (rig.clients.revoke("tool"), pending.approve(as_proposed(pending))),
+    }[event]()
+    assert future.result().json()["error"]["code"] == code
+    assert not rig.upstream.received
+
+
+def test_no_window_a_time_out_and_a_full_queue_refuse(rig, monkeypatch):
+    rig.allow(review=ReviewRule.ALWAYS)
+    reviews = rig.endpoint.reviews
+    rig.assert_refused(rig.call(CHAT, BODY), 403, "no MemVeil window")
+    reviews.attach(lambda: None)
+    monkeypatch.setattr(limits, "WAITING_REVIEWS", 1)
+    with rig.connect(CHAT, BODY):
+        [pending] = until(reviews.pending)
+        rig.assert_refused(rig.call(CHAT, BODY), 429, "wait for review")
+    until(lambda: not reviews.pending())
+    assert not pending.approve(as_proposed(pending))
+    rig.set(review_timeout_seconds=0.05)
+    rig.assert_refused(rig.call(CHAT, BODY), 403, "in time")
