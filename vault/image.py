@@ -77,16 +77,18 @@ def _rows(connection: sqlite3.Connection, table: str) -> tuple[Rows, bool]:
     with suppress(*UNREADABLE):
         return connection.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall(), True
     # Feel the way past unreadable pages, in steps that grow while nothing is found.
-    rows, after, misses = [], 0, 0
-    while after < 2**40:
+    rows, start, misses = [], 1, 0
+    while start < 2**40:
         try:
-            row = connection.execute(f"SELECT rowid, * FROM {table} WHERE rowid > {after} LIMIT 1").fetchone()
+            row = connection.execute(f"SELECT rowid, * FROM {table} WHERE rowid >= {start} LIMIT 1").fetchone()
         except UNREADABLE:
-            after, misses = after + (1 << misses // 64), misses + 1
+            start, misses = start + (1 << misses // 64), misses + 1
             continue
         if row is None:
             break
-        if row[0] > after:
+        if row[0] >= start:
             rows.append(row[1:])
-        after, misses = max(row[0], after + 1), 0
+            start, misses = row[0] + 1, 0
+        else:  # rows out of order
+            start, misses = start + (1 << misses // 64), misses + 1
     return rows, False

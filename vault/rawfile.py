@@ -74,11 +74,10 @@ def _hold(path: Path, stack: ExitStack, write: bool) -> Held:
     try:
         connection.execute("PRAGMA writable_schema=ON")  # or SQLite refuses a file that was cut short
         connection.execute("BEGIN EXCLUSIVE" if write else "BEGIN")
-        content = connection.serialize()
         if write:
             connection.execute("PRAGMA locking_mode=EXCLUSIVE")  # the lock outlasts this transaction
-            connection.execute("COMMIT")
-        if len(content) == path.stat().st_size:
+            connection.execute("ROLLBACK")
+        if (size := path.stat().st_size) and len(content := connection.serialize()) == size:
             return Held(path, content, connection)
     except UNREADABLE as error:
         if not isinstance(explained := explain(error, path), DamagedError):

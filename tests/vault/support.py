@@ -1,0 +1,40 @@
+import sqlite3
+from contextlib import closing
+
+from memveil.vault.entries import Request
+
+PASSPHRASE = "correct horse"
+
+
+def issue(vault, value, name="Email", level="PL2", scope="default", **options):
+    request = Request(value, "Privacy" if options.get("generic") else name, name, level, **options)
+    return vault.entries.issue(scope, [request])[0].placeholder
+
+
+def fill(vault, count):
+    """Values of uneven length, so that rows move between pages."""
+    requests = [Request(f"user{n}@{'x' * (n * 37 % 150)}.org", "Email", "Email", "PL2") for n in range(count)]
+    return {entry.placeholder: entry.value for entry in vault.entries.issue("default", requests)}
+
+
+def mapping(vault):
+    return {entry.placeholder: entry.value for entry in vault.entries.all()}
+
+
+def shelved(vault, kind):
+    return {record.key: record.value for record in vault.records(kind)}
+
+
+def sql(path, statement, *parameters):
+    """Read or tamper with the file, as someone without the keys could."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        return connection.execute(statement, parameters).fetchall()
+
+
+def spoil(path, table, where):
+    [(sealed,)] = sql(path, f"SELECT sealed FROM {table} WHERE {where}")
+    sql(path, f"UPDATE {table} SET sealed = ? WHERE {where}", sealed[:-1] + bytes([sealed[-1] ^ 1]))
+
+
+def on_disk(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
