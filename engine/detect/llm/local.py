@@ -1,5 +1,6 @@
 """A GGUF model in this process. One worker thread owns it, and all engines share it."""
 
+import atexit
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
@@ -26,6 +27,7 @@ _worker = ThreadPoolExecutor(1, thread_name_prefix="memveil-llm")
 _loaded: dict[trial.Load, "Runner"] = {}  # at most one; only the worker changes it
 
 
+@atexit.register  # after the worker has ended, and before llama_cpp's own functions are torn down
 def _unload() -> None:
     while _loaded:
         _loaded.popitem()[1].close()

@@ -7,7 +7,8 @@ from itertools import islice
 
 import llama_cpp
 import numpy as np
-from llama_cpp import Llama, LlamaGrammar, LogitsProcessorList
+from llama_cpp import Llama, LogitsProcessorList
+from llama_cpp.llama_grammar import LlamaGrammar
 from numpy.typing import NDArray
 
 from memveil.engine.detect.llm.errors import ModelError, cut_off
@@ -68,7 +69,7 @@ class Runner:
 
     def cached(self, tokens: list[int]) -> int:
         """How many of the prompt's first tokens the model has read already."""
-        return Llama.longest_token_prefix(list(self._llama.eval_tokens), tokens)
+        return int(Llama.longest_token_prefix(list(self._llama.eval_tokens), tokens))
 
     def generate(self, tokens: list[int], check: Check) -> Iterator[int]:
         """The likeliest tokens that the grammar allows. Each call goes on from the prefix that is cached."""
@@ -95,7 +96,7 @@ class Runner:
         """Overwrite what the model holds of the last text."""
         llama_cpp.llama_memory_clear(llama_cpp.llama_get_memory(self._llama.ctx), True)
         self._llama.input_ids.fill(0)
-        self._llama.reset()
+        self._llama.n_tokens = 0
 
     def close(self) -> None:
         self.forget()

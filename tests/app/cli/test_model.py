@@ -12,7 +12,7 @@ TEXT = "the kettle boils"
 
 
 def values(result):
-    assert result.returncode == 0, result.stderr
+    assert (result.returncode, result.stderr) == (0, "")
     return [span["text"] for span in json.loads(result.stdout)["spans"]]
 
 
