@@ -20,6 +20,21 @@ MAX_DOCUMENT_BYTES = 100 * 2**20
 class EncodingError(InputError):
     """The bytes may be text in another encoding."""
 
+    def __init__(self, name: str, encoding: str) -> None:
+        super().__init__(
+            f"{name} is not {encoding.upper()} text: it is binary, or in another encoding"
+            " (name it with --encoding, such as gb18030, cp1252 or utf-16)."
+        )
+        self.encoding = encoding
+
+
+class ScanError(InputError):
+    """A page of a PDF is a picture of text."""
+
+    def __init__(self, path: Path, page: int) -> None:
+        super().__init__(f"Page {page} of {path} is a scan, with no text in it. Run OCR on the file first.")
+        self.page = page
+
 
 def _read(stream: IO[bytes], name: str, limit: int) -> bytes:
     content = stream.read(limit + 1)
@@ -36,12 +51,9 @@ def read_stream(stream: IO[bytes], name: str, encoding: str = "utf-8", limit: in
     except LookupError:
         raise InputError(f"Unknown encoding {encoding!r}.") from None
     except UnicodeError:
-        raise EncodingError(
-            f"{name} is not {encoding.upper()} text: it is binary, or in another encoding"
-            " (name it with --encoding, such as gb18030, cp1252 or utf-16)."
-        ) from None
+        raise EncodingError(name, encoding) from None
     if "\0" in text:
-        raise EncodingError(f"{name} is binary, or in an encoding such as UTF-16 (name it with --encoding).")
+        raise EncodingError(name, encoding)
     return text
 
 
@@ -74,7 +86,7 @@ def _pdf_text(content: IO[bytes], path: Path, progress: Progress) -> str:
         progress(number / len(pages))
         texts.append(page.extract_text())
         if not texts[-1].strip() and len(page.images):
-            raise InputError(f"Page {number} of {path} is a scan, with no text in it. Run OCR on the file first.")
+            raise ScanError(path, number)
     return "\n\n".join(texts)
 
 

@@ -1,0 +1,1 @@
+"""Reviewing a text: its state, its session and its view."""

@@ -1,0 +1,1 @@
+"""The settings screen, one file for each tab."""

@@ -1,0 +1,38 @@
+"""The tray icon. The app works the same where there is no tray."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from memveil.app.gui import theme
+from memveil.app.gui.controller import Stage
+from memveil.app.gui.language import tr
+
+if TYPE_CHECKING:
+    from memveil.app.gui.window import Window
+
+
+class Tray(QSystemTrayIcon):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(theme.logo(), window)
+        self._window = window
+        self.menu = QMenu(window)
+        self.setContextMenu(self.menu)
+        self.activated.connect(self._activated)
+        self.messageClicked.connect(window.attend)
+
+    def refresh(self) -> None:
+        window, unlocked = self._window, self._window.controller.stage is Stage.OPEN
+        self.setToolTip("MemVeil" if unlocked else tr("MemVeil is locked"))
+        self.menu.clear()
+        self.menu.addAction(tr("Open MemVeil"), window.attend)
+        self.menu.addSeparator()
+        self.menu.addAction(tr("Mask clipboard"), window.quick.mask).setEnabled(unlocked)
+        self.menu.addAction(tr("Restore clipboard"), window.quick.restore).setEnabled(unlocked)
+        self.menu.addAction(tr("Lock"), window.controller.lock).setEnabled(unlocked)
+        self.menu.addSeparator()
+        self.menu.addAction(tr("Quit"), window.quit)
+
+    def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason is QSystemTrayIcon.ActivationReason.Trigger:
+            self._window.attend()

@@ -1,0 +1,69 @@
+"""Questions and file pickers. None blocks: each answers through a callback, and dies with its parent."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
+
+from memveil.app.gui.language import tr
+from memveil.app.gui.widgets.basic import STRETCH, Button, Label, Part, column, row
+
+
+class Question(QDialog):
+    """`check` returns what is wrong with the answers, if anything. Enter never confirms a dangerous step."""
+
+    def __init__(
+        self,
+        parent: QWidget | None,
+        title: str,
+        text: str,
+        action: str,
+        confirmed: Callable[[], object],
+        *fields: Part,
+        danger: bool = False,
+        check: Callable[[], str] = str,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._check, self._confirmed = check, confirmed
+        self._problem = Label("", "error", wrap=True)
+        self._problem.hide()
+        self.confirm = Button(action, self._submit, "danger" if danger else "primary")
+        self.cancel = Button(tr("Cancel"), self.reject)
+        words = Label(title, "brand", wrap=True), Label(text, "muted", wrap=True)
+        buttons = row(STRETCH, self.cancel, self.confirm)
+        self.setLayout(column(*words, *fields, self._problem, 6, buttons, spacing=12, margin=24))
+        self.setMinimumWidth(480)
+        self.resize(480, self.heightForWidth(480))
+        self.confirm.setDefault(not danger)
+        (self.findChild(QLineEdit) or (self.cancel if danger else self.confirm)).setFocus()
+        self.open()
+
+    def _submit(self) -> None:
+        if problem := self._check():
+            self._problem.setText(problem)
+            self._problem.show()
+        else:
+            self.accept()
+            self._confirmed()
+
+
+def _pick(dialog: QFileDialog, picked: Callable[[Path], object]) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(lambda name: picked(Path(name)))
+    dialog.open()
+
+
+def pick_file(parent: QWidget, title: str, picked: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    _pick(dialog, picked)
+
+
+def pick_destination(parent: QWidget, title: str, name: str, picked: Callable[[Path], object]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.selectFile(name)
+    _pick(dialog, picked)

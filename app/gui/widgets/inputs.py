@@ -1,0 +1,106 @@
+"""Fields, choices and switches. Each takes its accessible name first."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QStyledItemDelegate
+
+from memveil.app.gui import theme
+from memveil.app.gui.names import type_names
+from memveil.engine.taxonomy import TYPES
+
+
+class Field(QLineEdit):
+    def __init__(self, name: str, hint: str | None = None, *, secret: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(name if hint is None else hint)
+        if secret:
+            self.setEchoMode(QLineEdit.EchoMode.Password)
+
+
+class Choice(QComboBox):
+    chosen = Signal(object)  # by the person
+
+    def __init__(self, name: str, options: Mapping[Any, str]) -> None:
+        super().__init__(maxVisibleItems=14)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._values: list[Any] = []
+        self.offer(options)
+        self.activated.connect(self._activated)
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """Replace the options, keeping the current one if it is still there."""
+        before = self.value
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        if before in options:
+            self.show_value(before)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def _activated(self) -> None:
+        self.chosen.emit(self.value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past it must not change what is masked
+
+
+def type_options() -> dict[str, str]:
+    names = type_names()
+    return {kind: f"{names[kind]} · {level}" for kind, level in TYPES.items()}
+
+
+class Number(QDoubleSpinBox):
+    entered = Signal(float)  # by the person
+
+    def __init__(self, name: str, least: float, most: float, unit: str = "", *, zero: str = "", decimals: int = 0):
+        super().__init__(decimals=decimals, minimum=least, maximum=most, keyboardTracking=False)
+        self.setAccessibleName(name)
+        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSuffix(f" {unit}" if unit else "")
+        self.setSpecialValueText(zero)
+        self.setFixedWidth(140)
+        self.valueChanged.connect(self.entered)
+
+    def show_value(self, value: float) -> None:
+        with QSignalBlocker(self):
+            self.setValue(value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Switch(QCheckBox):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFixedSize(QSize(44, 26))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def hitButton(self, position: QPoint) -> bool:
+        return True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
+            painter.setPen(QPen(theme.colour("text"), 1.5) if self.hasFocus() else QPen(Qt.PenStyle.NoPen))
+            painter.setBrush(theme.colour("accent" if self.isChecked() else "outline"))
+            painter.drawRoundedRect(QRectF(2, 2, 40, 22), 11, 11)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor("white"))
+            painter.drawEllipse(QPointF(31 if self.isChecked() else 13, 13), 8, 8)

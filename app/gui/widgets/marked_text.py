@@ -1,0 +1,216 @@
+"""Plain text with coloured, labelled ranges. It keeps the text exactly as it came, and loads nothing."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QFont,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextLayout,
+)
+from PySide6.QtWidgets import QPlainTextEdit
+
+from memveil.app.gui import clipboard, theme
+from memveil.app.gui.offsets import Offsets, difference, from_document, shown, units
+from memveil.app.gui.widgets import painting
+from memveil.engine.spans import Range
+
+_LABEL_ROOM = 9  # pixels for each character of a label
+_REPLACE_WHOLE = 5000  # past this many new characters, Qt is quicker with a new document
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    start: int
+    end: int
+    colour: str
+    label: str = ""  # drawn after the range, so that colour is never the only sign
+    filled: bool = True  # else it is only outlined
+
+
+class MarkedText(QPlainTextEdit):
+    edited = Signal(str)  # by the person
+
+    def __init__(self, name: str, hint: str = "", *, editable: bool = False) -> None:
+        super().__init__(readOnly=not editable, placeholderText=hint, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.text = ""
+        self.highlights: Sequence[Highlight] = ()
+        self._current: Range | None = None
+        self._shown, self._offsets = "", Offsets("")
+        self._writing = False
+        self.document().setDocumentMargin(3)
+        self.setAcceptDrops(False)  # the window takes drops, of text and of files
+        if not editable:
+            self.set_selectable(True)
+            self.setUndoRedoEnabled(False)
+        self.textChanged.connect(self._read_edit)
+        self.verticalScrollBar().valueChanged.connect(self._make_room)
+
+    def set_selectable(self, selectable: bool) -> None:
+        flag = Qt.TextInteractionFlag
+        flags = flag.TextSelectableByMouse | flag.TextSelectableByKeyboard if selectable else flag.NoTextInteraction
+        if flags != self.textInteractionFlags():
+            self.moveCursor(QTextCursor.MoveOperation.NoMove)
+            self.setTextInteractionFlags(flags)
+
+    def show_text(self, text: str, highlights: Sequence[Highlight] = ()) -> None:
+        """The highlights are in order and apart."""
+        if text != self.text:
+            self._write(text)
+        self.highlights = highlights
+        self._make_room()
+        self.viewport().update()
+
+    def _write(self, text: str) -> None:
+        before, self.text, self._shown, self._offsets = self._shown, text, shown(text), Offsets(text)
+        start, end, new = difference(before, self._shown)
+        self._writing = True
+        if len(new) > _REPLACE_WHOLE:
+            scrolled = self.verticalScrollBar().value()
+            self.setPlainText(self._shown)
+            self.verticalScrollBar().setValue(scrolled if self.isReadOnly() else 0)
+        elif start < end or new:
+            cursor = self._cursor(units(before[:start]), units(before[:end]))
+            cursor.insertText(new)
+            if not self.isReadOnly():
+                self.setTextCursor(cursor)
+        self._writing = False
+
+    def _cursor(self, anchor: int, position: int) -> QTextCursor:
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(anchor)
+        cursor.setPosition(position, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _read_edit(self) -> None:
+        if self._writing or (now := from_document(self.document().toRawText())) == self._shown:
+            return
+        *edges, new = difference(self._shown, now)
+        start, end = (self._offsets.from_qt(units(self._shown[:edge])) for edge in edges)
+        self._shown = now
+        self._write(self.text[:start] + new + self.text[end:])
+        self.edited.emit(self.text)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        start, end = self.selection()
+        pasted = source.text()
+        self._write(self.text[:start] + pasted + self.text[end:])
+        if len(pasted) <= _REPLACE_WHOLE:
+            self.select(start + len(pasted), start + len(pasted))
+        self.edited.emit(self.text)
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        start, end = self.selection()
+        selectable = self.textInteractionFlags() != Qt.TextInteractionFlag.NoTextInteraction
+        return clipboard.private(self.text[start:end] if selectable else "")
+
+    def selection(self) -> Range:
+        cursor = self.textCursor()
+        return self._offsets.from_qt(cursor.selectionStart()), self._offsets.from_qt(cursor.selectionEnd())
+
+    def select(self, start: int, end: int) -> None:
+        self.setTextCursor(self._cursor(self._offsets.to_qt(start), self._offsets.to_qt(end)))
+
+    def set_current(self, current: Range | None) -> None:
+        self._current = current
+        self.viewport().update()
+
+    def _in_view(self) -> Iterator[tuple[QTextBlock, QRectF]]:
+        block = self.firstVisibleBlock()
+        area = self.blockBoundingGeometry(block).translated(self.contentOffset())
+        while block.isValid() and area.top() < self.viewport().height():
+            yield block, area
+            block = block.next()
+            area = self.blockBoundingRect(block).translated(area.left(), area.bottom())
+
+    def _between(self, first: int, last: int) -> Iterator[tuple[Highlight, int, int]]:
+        """The highlights that touch a range of Qt's positions, with their own positions."""
+        to_qt = self._offsets.to_qt
+        low = bisect_right(self.highlights, first, key=lambda each: to_qt(each.end))
+        high = bisect_left(self.highlights, last, key=lambda each: to_qt(each.start))
+        return ((each, to_qt(each.start), to_qt(each.end)) for each in self.highlights[low:high])
+
+    def _make_room(self) -> None:
+        """Space out the last character of each labelled range. Only paragraphs in view are laid out for it."""
+        if self._writing:
+            return
+        self._writing = True
+        for block, _ in self._in_view():
+            first, last = block.position(), block.position() + block.length()
+            gaps = tuple(
+                (end - first, len(each.label))
+                for each, _, end in self._between(first, last)
+                if each.label and end < last
+            )
+            if (state := hash((gaps, block.revision())) % 2**31 if gaps else -1) != block.userState():
+                block.setUserState(state)
+                block.layout().setFormats([self._gap(first, *gap) for gap in gaps])
+                self.document().markContentsDirty(first, last - first)
+        self._writing = False
+
+    def _gap(self, block_start: int, end: int, characters: int) -> QTextLayout.FormatRange:
+        spaced = QTextCharFormat()
+        spaced.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        spaced.setFontLetterSpacing(characters * _LABEL_ROOM + 2)
+        offset = self._offsets.from_qt(block_start + end)
+        gap = QTextLayout.FormatRange()
+        gap.length = units(self.text[offset - 1 : offset])
+        gap.start, gap.format = end - gap.length, spaced
+        return gap
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._make_room()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.highlights:
+            with QPainter(self.viewport()) as painter:
+                painter.setFont(theme.sized(self.font(), 9, bold=True))
+                for highlight, area, ends in self._boxes():
+                    self._paint_box(painter, highlight, area, ends)
+        super().paintEvent(event)
+
+    def _boxes(self) -> Iterator[tuple[Highlight, QRectF, bool]]:
+        """Each visible line's part of each highlight, and whether the highlight ends there."""
+        top = self.cursorForPosition(QPoint(0, 0)).position()
+        for block, area in self._in_view():
+            layout, base = block.layout(), block.position()
+            first_line = max(layout.lineForTextPosition(top - base).lineNumber() - 1, 0) if top > base else 0
+            for line in map(layout.lineAt, range(first_line, layout.lineCount())):
+                if area.top() + line.y() > self.viewport().height():
+                    break
+                first = base + line.textStart()
+                last = first + line.textLength()
+                for highlight, start, end in self._between(first, last):
+                    edges = (line.cursorToX(edge - base)[0] for edge in (max(start, first), min(end, last)))  # type: ignore[index]
+                    left, right = sorted(edges)
+                    box = QRectF(area.left() + left - 1, area.top() + line.y(), right - left + 1, line.height())
+                    yield highlight, box.adjusted(0, 0.5, 0, -0.5), end <= last
+
+    def _paint_box(self, painter: QPainter, highlight: Highlight, area: QRectF, ends: bool) -> None:
+        colour = theme.colour(highlight.colour)
+        painting.rounded(painter, area, theme.colour(highlight.colour, 0.17 if highlight.filled else 0), 4)
+        current = self._current == (highlight.start, highlight.end)
+        if current or not highlight.filled:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            style = Qt.PenStyle.SolidLine if highlight.filled else Qt.PenStyle.DashLine
+            painter.setPen(QPen(colour, 1.4 if current else 0.8, style))
+            painter.drawRoundedRect(area, 4, 4)
+        if highlight.label and ends:
+            painter.setPen(colour)
+            room = area.adjusted(area.width() - len(highlight.label) * _LABEL_ROOM - 1, 0, 0, 0)
+            painter.drawText(room, Qt.AlignmentFlag.AlignCenter, highlight.label)

@@ -1,0 +1,175 @@
+"""The main window. It shows whichever screen the vault's stage calls for."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeySequence,
+    QResizeEvent,
+    QShortcut,
+)
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
+
+from memveil.app.gui import language, theme
+from memveil.app.gui.controller import Controller, Stage
+from memveil.app.gui.desk import Desk
+from memveil.app.gui.language import tr
+from memveil.app.gui.quick import QuickActions
+from memveil.app.gui.screens.gate import RecoveryScreen, UnlockScreen, WelcomeScreen
+from memveil.app.gui.screens.mask import MaskScreen
+from memveil.app.gui.screens.restore import RestoreScreen
+from memveil.app.gui.serving import Serving
+from memveil.app.gui.tray import Tray
+from memveil.app.gui.widgets.basic import picture
+from memveil.app.gui.widgets.notice import Notice
+from memveil.app.gui.workspace import Workspace
+from memveil.engine import paths
+from memveil.engine.settings import Settings
+
+_GATES = {Stage.NEW: WelcomeScreen, Stage.CREATED: RecoveryScreen, Stage.LOCKED: UnlockScreen}
+
+
+class Window(QMainWindow):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.desk: Desk | None = None
+        self._told_of_tray = False
+        language.install(controller.settings.window.language)
+        self._apply_theme()
+        self.serving, self.quick = Serving(controller), QuickActions(controller)
+        self.notice, self.tray = Notice(self), Tray(self)
+        self.setWindowTitle("MemVeil")
+        self.setWindowIcon(theme.logo())
+        self.setAcceptDrops(True)
+        self.setMinimumSize(1000, 640)
+        self.resize(1180, 760)
+        self._remembered = QSettings(str(paths.home() / "window.ini"), QSettings.Format.IniFormat, self)
+        if geometry := self._remembered.value("geometry"):
+            self.restoreGeometry(geometry)
+        shortcuts = {"Ctrl+Q": self.quit, "Ctrl+Shift+M": self.quick.mask, "Ctrl+Shift+R": self.quick.restore}
+        for keys, action in shortcuts.items():
+            QShortcut(QKeySequence(keys), self).activated.connect(action)
+        controller.stage_changed.connect(self._enter_stage)
+        controller.settings_changed.connect(self._follow_settings)
+        controller.noticed.connect(self.notice.tell)
+        self.serving.announced.connect(self._announce)
+        self.quick.told.connect(self._notify)
+        self.quick.needs_review.connect(self._review)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._enter_stage()
+
+    @property
+    def workspace(self) -> Workspace | None:
+        shown = self.centralWidget()
+        return shown if isinstance(shown, Workspace) else None
+
+    def attend(self) -> None:
+        """Come to the front, at the waiting requests if there are any."""
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        if self.workspace and self.serving.waiting:
+            self.workspace.go_to("approvals")
+
+    def quit(self) -> None:
+        QApplication.exit()
+
+    def shut_down(self) -> bool:
+        """Returns False if a worker is still inside a call that cannot be interrupted."""
+        self._remembered.setValue("geometry", self.saveGeometry())
+        self._remembered.sync()
+        self.hide()
+        self.tray.hide()
+        self._close_desk()
+        self.serving.close()
+        return self.controller.close()
+
+    def _close_desk(self) -> None:
+        if self.desk:
+            self.desk.close()
+            self.desk = None
+
+    def _enter_stage(self) -> None:
+        self._close_desk()
+        self.notice.dismiss()
+        if self.controller.stage is Stage.OPEN:
+            self.desk = Desk(self.controller, self.serving)
+        self._build("mask")
+
+    def _build(self, place: str) -> None:
+        """The screen before it is destroyed, with its dialogs and all that they showed."""
+        for dialog in self.findChildren(QDialog):
+            dialog.close()
+        gate = _GATES.get(self.controller.stage)
+        shown: QWidget = (
+            Workspace(self.desk) if self.desk else gate(self.controller) if gate else picture("memveil", 96)
+        )
+        self.setCentralWidget(shown)
+        shown.show()
+        shown.setFocus()
+        if self.workspace:
+            self.workspace.go_to(place)
+        self.notice.raise_()
+        self.tray.refresh()
+
+    def _apply_theme(self) -> None:
+        theme.apply(self.controller.settings.window.theme)
+
+    def _follow_settings(self, before: Settings) -> None:
+        now = self.controller.settings.window
+        if now.theme != before.window.theme:
+            self._apply_theme()
+        if now.language != before.window.language:
+            language.install(now.language)
+            self._build(self.workspace.place if self.workspace else "")
+
+    def _notify(self, message: str, error: bool) -> None:
+        self.notice.tell(message, error)
+        if not self.isActiveWindow() and self.tray.isVisible():
+            # Notification servers render markup, and a placeholder looks like a tag.
+            self.tray.showMessage("MemVeil", message.replace("<", "‹").replace(">", "›"), theme.logo())
+
+    def _announce(self, message: str) -> None:
+        self._notify(message, False)
+        QApplication.alert(self)
+
+    def _review(self, text: str) -> None:
+        self.attend()
+        if self.workspace and isinstance(screen := self.workspace.go_to("mask"), MaskScreen):
+            screen.take_text(text)
+        self.notice.tell(tr("The clipboard is unchanged: it holds a credential that your settings do not mask."), True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.workspace and event.mimeData().hasText():
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if not self.workspace or event.source():
+            return
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        screen = self.workspace.go_to("restore" if self.workspace.place == "restore" else "mask")
+        assert isinstance(screen, MaskScreen | RestoreScreen)
+        if len(files) > 1:
+            self.notice.tell(tr("Drop one file at a time."), True)
+        elif files:
+            screen.take_file(files[0])
+        else:
+            screen.take_text(event.mimeData().text())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.notice.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (self.tray.isVisible() and self.tray.isSystemTrayAvailable()):
+            self.quit()
+        elif not self._told_of_tray:
+            self._told_of_tray = True
+            self.tray.showMessage("MemVeil", tr("MemVeil keeps running here. Quit it from this icon's menu."))
