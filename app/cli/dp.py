@@ -14,7 +14,7 @@ from memveil.app import documents
 from memveil.app.cli.terminal import CLIENT, Scope, Yes, confirm, group, note, opened, write
 from memveil.engine.dp import Attribute, Mark, PrivateMemory
 from memveil.engine.dp.allocation import UNIT
-from memveil.engine.dp.audit import charges
+from memveil.engine.dp.ledger import read_log
 from memveil.engine.dp.memory import LONGEST_TEXT
 from memveil.engine.errors import InputError
 from memveil.vault.entry import DEFAULT_SCOPE
@@ -179,9 +179,9 @@ def scopes() -> None:
 def log(scope: Scope = DEFAULT_SCOPE) -> None:
     """Print every charge, oldest first, as lines of JSON."""
     with opened() as engine:
-        for release, charge in charges(engine.vault, scope).items():
+        for charge in read_log(engine.vault, scope):
             amounts = {name: getattr(charge, name) / UNIT for name in ("epsilon", "cap", "total")}
-            _json({**asdict(charge), **amounts, "release": release})
+            _json({**asdict(charge), **amounts})
 
 
 @app.command()
@@ -189,7 +189,7 @@ def audit() -> None:
     """Reconcile everyone's log of charges with their totals and releases. It exits non-zero if they differ."""
     with _memory() as memory:
         faults = memory.audit()
-        count = sum(len(charges(memory.engine.vault, scope)) for scope in memory.scopes())
+        count = sum(len(read_log(memory.engine.vault, scope)) for scope in memory.scopes())
     _table([fault] for fault in faults or [f"The log and the totals agree, and no cap was passed. Charges: {count}."])
     if faults:
         raise typer.Exit(1)

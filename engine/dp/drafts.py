@@ -20,11 +20,10 @@ from memveil.engine.dp.stages import Stages
 from memveil.engine.dp.values import Value
 from memveil.engine.engine import Engine
 from memveil.engine.errors import InputError
-from memveil.engine.masking import Replacement
+from memveil.engine.masking import Replacement, substitute
 from memveil.engine.policy import DEFAULT_LEVELS, Mode, Policy
 from memveil.engine.settings.dp import Attribute
 from memveil.engine.spans import Span, clear_of, cut_out, merge
-from memveil.engine.taxonomy import LITERAL, Level
 from memveil.engine.words import with_every_mention
 
 
@@ -71,6 +70,12 @@ def _outside_labels(text: str, spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    """Masking must not take part of a value for part of a placeholder."""
+    blanks = [Replacement(s.start, s.end, "\0" * (s.end - s.start), s.type, s.level) for s in spans]
+    return substitute(text, blanks).text
+
+
 class Drafter:
     def __init__(self, engine: Engine, stages: Stages, scope: str, client: str, policy: Policy | None) -> None:
         self._engine, self._stages, self._scope, self._client = engine, stages, scope, client
@@ -106,7 +111,14 @@ class Drafter:
         if not all(0 <= span.start < span.end <= len(text) for span in spans):
             raise InputError("A span lies outside its text.")
         values, rest = self._read(text, spans)
-        masked = self._engine.commit(text, rest, self.policy, self._scope, client=self._client, provisional=provisional)
+        masked = self._engine.commit(
+            _blanked(text, [span for span, _ in values]),
+            rest,
+            self.policy,
+            self._scope,
+            client=self._client,
+            provisional=provisional,
+        )
         swaps: list[tuple[int, int, str | Value]] = [(r.start, r.end, r.placeholder) for r in masked.replacements]
         swaps = sorted(swaps + [(span.start, span.end, value) for span, value in values], key=lambda swap: swap[0])
         starts = [start for start, _, _ in swaps]
@@ -124,18 +136,16 @@ class Drafter:
         return Draft(self._scope, self._client, self.policy.mode, self._marks.key(text), messages, masked.replacements)
 
     def _read(self, text: str, spans: list[Span]) -> tuple[list[tuple[Span, Value]], list[Span]]:
-        # What holds a credential, or text like a placeholder, is left to masking.
-        lookalikes = [Span(found.start, found.end, LITERAL, Level.PL1) for found in self._engine.grammar().find(text)]
-        readable = [span for span in clear_of(spans, lookalikes) if not span.credential]
-        reading = self._stages.read(text, readable)
-        unread = clear_of(spans, readable)
-        clear = set(clear_of((span for span, _ in reading.values), merge([*unread, *lookalikes])))
+        spans = cut_out(text, spans, [(f.start, f.end) for f in self._engine.grammar().passing_through(text)])
+        credentials = [span for span in spans if span.credential]
+        reading = self._stages.read(text, [span for span in spans if not span.credential])
+        clear = set(clear_of((span for span, _ in reading.values), credentials))
         values = [(span, value) for span, value in reading.values if span in clear]
-        rest = [*unread, *reading.rest, *(span for span, _ in reading.values if span not in clear)]
+        rest = [*credentials, *reading.rest, *(span for span, _ in reading.values if span not in clear)]
         # A number may stand again without the words that made it a span.
         taken = [span for span, _ in values]
         numbers = [span for span, value in values if value.measure in measures()]
-        return values, rest + cut_out(text, with_every_mention(text, numbers), [(s.start, s.end) for s in taken])
+        return values, cut_out(text, rest + with_every_mention(text, numbers), [(s.start, s.end) for s in taken])
 
     def draft_free_text(self, text: str, spans: Iterable[Span]) -> Draft:
         """The whole text, less its credentials, as one value."""

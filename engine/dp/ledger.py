@@ -27,12 +27,16 @@ class Total:
     delta: float = 0
     charges: int = 0
 
+    def plus(self, charge: "Charge") -> "Total":
+        return Total(self.epsilon + charge.epsilon, self.delta + charge.delta, self.charges + 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Charge:
     number: int  # among the person's charges, from 1
     time: float
     client: str
+    release: str  # its key
     attribute: str
     epsilon: int
     delta: float
@@ -49,14 +53,29 @@ class Drawn:
     time: float
 
 
+def read_log(vault: Vault, scope: str) -> list[Charge]:
+    """Oldest first."""
+    return sorted((Charge(**record.value) for record in vault.shelf(CHARGES, scope).all()), key=lambda c: c.number)
+
+
+def sum_up(log: list[Charge]) -> dict[str, Total]:
+    totals: dict[str, Total] = {}
+    for charge in log:
+        totals[charge.attribute] = totals.get(charge.attribute, Total()).plus(charge)
+    return totals
+
+
 class Ledger:
     def __init__(self, vault: Vault, scope: str, settings: DpSettings, allocate: Allocate) -> None:
-        self._vault, self._settings, self._allocate = vault, settings, allocate
+        self._vault, self._scope, self._settings, self._allocate = vault, scope, settings, allocate
         self._totals, self._charges, self._releases = (vault.shelf(kind, scope) for kind in (TOTALS, CHARGES, RELEASES))
         self.total = allocation.total(settings)
 
     def totals(self) -> dict[str, Total]:
-        return {record.key: Total(**record.value) for record in self._totals.all()}
+        """Should a repair have dropped a record, whichever of the log and the total says more counts."""
+        logged = sum_up(read_log(self._vault, self._scope))
+        kept = {record.key: Total(**record.value) for record in self._totals.all()}
+        return kept | {name: total for name, total in logged.items() if total.epsilon > kept.get(name, Total()).epsilon}
 
     def releases(self) -> dict[str, Drawn]:
         return {record.key: Drawn(**record.value) for record in self._releases.all()}
@@ -80,10 +99,9 @@ class Ledger:
             if before.epsilon + price > cap or sum(total.epsilon for total in totals.values()) + price > self.total:
                 raise BudgetError(f"A release of {attribute} would pass its privacy budget.")
             number = sum(total.charges for total in totals.values()) + 1
-            charge = Charge(number, time.time(), client, attribute, price, noise.delta, cap, self.total)
-            self._charges.put({key: asdict(charge)})
-            after = Total(before.epsilon + price, before.delta + noise.delta, before.charges + 1)
-            self._totals.put({attribute: asdict(after)})
+            charge = Charge(number, time.time(), client, key, attribute, price, noise.delta, cap, self.total)
+            self._charges.put({str(number): asdict(charge)})
+            self._totals.put({attribute: asdict(before.plus(charge))})
         return price
 
     def keep(self, key: str, drawn: Drawn) -> None:

@@ -1,0 +1,24 @@
+import pytest
+
+from memveil.engine.dp import PrivateMemory, Stages
+from memveil.engine.dp.embedder import Embedder
+from tests.engine.dp.helpers import configure
+
+
+@pytest.fixture(scope="session")
+def embed():
+    """The real model, with one cache for all tests."""
+    embedder = Embedder()
+    return lambda texts: embedder(texts)
+
+
+@pytest.fixture
+def memory(store, embed):
+    return PrivateMemory(store, Stages(embed=embed))
+
+
+@pytest.fixture
+def truthful(memory):
+    """So large a budget that each release is the true band or label."""
+    configure(memory, total_epsilon=1000, allocation="weighted", weights={"age": 1, "income": 1, "condition": 1})
+    return memory
