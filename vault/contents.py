@@ -105,7 +105,7 @@ def unseal(image: Image, keys: Keys) -> tuple[Contents, Damage]:
             misfiled |= row[2] != keys.lookup("owner", row[1], record.owner)
     lost_entries += [placeholder for placeholder in image.traces if placeholder not in entries]
     if "record" in image.torn:
-        lost_records.append("those on unreadable pages")
+        lost_records.append("(any on an unreadable page)")
     numbers, guessed = _counters(image, keys, list(entries.values()))
     damage = Damage(
         tuple(dict.fromkeys(lost_entries)), tuple(lost_records), tuple(guessed), misfiled or not image.sound

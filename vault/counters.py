@@ -54,10 +54,15 @@ class Counters:
         """The last number under each name whose counter is sound."""
         return {name: last for name, last in self._sound.values() if name != FLOOR}
 
+    def _may_be_lost(self, folded: str) -> bool:
+        """Whether a name that looks new could have been used: the index may still list a row that has gone."""
+        listed = fetch(self._connection, "SELECT folded FROM counter WHERE folded IN (?, ?)", (folded, FLOOR))
+        return FLOOR in self._damaged or any(name not in self._sound for (name,) in listed)
+
     def next(self, name: str) -> str:
         """A new placeholder. Names are compared without case, and the first spelling sticks."""
         folded = name.lower()
-        if folded in self._damaged or (folded not in self._sound and FLOOR in self._damaged):
+        if folded in self._damaged or (folded not in self._sound and self._may_be_lost(folded)):
             raise DamagedError(f"The vault's counter for {name} is damaged. Run `memveil vault check`.")
         name, last = self._sound.get(folded) or (name, self._sound.get(FLOOR, (FLOOR, 0))[1])
         self._sound[folded] = name, last + 1

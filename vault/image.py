@@ -7,16 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memveil.vault import schema
+from memveil.vault import carving, schema
 from memveil.vault.database import UNREADABLE, Database, lenient_text
 from memveil.vault.errors import DamagedError
 from memveil.vault.slots import Slot
+from memveil.vault.tables import CounterRow, EntryRow, HeaderRow, RecordRow, SlotRow
 
 SQLITE = b"SQLite format 3\0"
 PLACEHOLDER = r"<([A-Za-z][A-Za-z0-9_]{0,63})_([1-9][0-9]{0,8})>"
 
-_WIDTHS = {"alembic_version": 1, "header": 2, "slot": 3, "counter": 4, "entry": 12, "record": 5}
-_PAGE = 4096
+_COLUMNS = {"alembic_version": ["version_num"]} | {
+    str(table.__tablename__): list(table.model_fields)
+    for table in (HeaderRow, SlotRow, CounterRow, EntryRow, RecordRow)
+}
+_BY_WIDTH = {len(columns): name for name, columns in _COLUMNS.items()}  # no two tables are as wide
 
 Rows = list[tuple[Any, ...]]
 
@@ -35,13 +39,14 @@ class Image:
 
 def read(content: bytes, origin: Path) -> Image:
     """Refuses a newer format, and upgrades an older one in memory."""
-    tables, torn, sound = _tables(content)
-    if len(torn) == len(_WIDTHS) or not all(tables[name] for name in ("header", "slot")):
-        # The first page only says where the tables start, which is the same in every vault.
-        first = schema.blank()[:_PAGE]
-        grafted, still_torn, _ = _tables(first[:28] + bytes(4) + first[32:] + content[_PAGE:])
-        if len(still_torn) < len(torn):
-            tables, torn = grafted, still_torn
+    tables, sound = _tables(content)
+    torn = frozenset(_COLUMNS.keys() - tables.keys())
+    carved: dict[str, dict[int, tuple[Any, ...]]] = {name: {} for name in torn}
+    for row_id, cells in carving.rows(content) if torn else ():
+        # SQLite's own table of sequences is as wide as the header.
+        if (name := _BY_WIDTH.get(len(cells), "")) in torn and (name != "header" or cells[0] is None):
+            carved[name][row_id] = (row_id, *cells[1:]) if _COLUMNS[name][0] == "id" else cells
+    tables |= {name: [row for _, row in sorted(rows.items())] for name, rows in carved.items()}
     try:
         version = schema.accept(tables["alembic_version"][0][0] if tables["alembic_version"] else None, origin)
     except DamagedError:
@@ -57,38 +62,19 @@ def read(content: bytes, origin: Path) -> Image:
     return Image(data_key, slots, tables["counter"], tables["entry"], tables["record"], torn, sound, traces)
 
 
-def _tables(content: bytes) -> tuple[dict[str, Rows], frozenset[str], bool]:
-    tables, torn, sound = {}, set(), False
+def _tables(content: bytes) -> tuple[dict[str, Rows], bool]:
+    """The tables that SQLite finds whole, and whether all of the file is."""
+    tables, sound = {}, False
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.text_factory = lenient_text
         with suppress(*UNREADABLE):
             connection.deserialize(content or b"\0")
-            sound = connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+            sound = connection.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         connection.execute("PRAGMA writable_schema=ON")  # or SQLite reads nothing of a file that was cut short
-        for name, width in _WIDTHS.items():
-            rows, whole = _rows(connection, name)
-            tables[name] = [row for row in rows if len(row) == width]
-            if not whole or len(tables[name]) < len(rows):
-                torn.add(name)
-    return tables, frozenset(torn), sound and not torn and len(content) % _PAGE == 0
-
-
-def _rows(connection: sqlite3.Connection, table: str) -> tuple[Rows, bool]:
-    with suppress(*UNREADABLE):
-        return connection.execute(f"SELECT * FROM {table} ORDER BY rowid").fetchall(), True
-    # Feel the way past unreadable pages, in steps that grow while nothing is found.
-    rows, start, misses = [], 1, 0
-    while start < 2**40:
-        try:
-            row = connection.execute(f"SELECT rowid, * FROM {table} WHERE rowid >= {start} LIMIT 1").fetchone()
-        except UNREADABLE:
-            start, misses = start + (1 << misses // 64), misses + 1
-            continue
-        if row is None:
-            break
-        if row[0] >= start:
-            rows.append(row[1:])
-            start, misses = row[0] + 1, 0
-        else:  # rows out of order
-            start, misses = start + (1 << misses // 64), misses + 1
-    return rows, False
+        for name, columns in _COLUMNS.items():
+            with suppress(*UNREADABLE):
+                if sound or connection.execute(f"PRAGMA integrity_check({name})").fetchone() == ("ok",):
+                    tables[name] = connection.execute(
+                        f"SELECT {', '.join(columns)} FROM {name} ORDER BY rowid"
+                    ).fetchall()
+    return tables, sound and len(tables) == len(_COLUMNS) and len(content) % carving.PAGE == 0

@@ -14,6 +14,7 @@ from memveil.vault.tables import RecordRow
 
 CLIENTS, LEDGERS = "client", "ledger"  # how the kinds begin that outlive a wipe
 
+_FEW = 8
 _ID, _KIND, _OWNER = col(RecordRow.id), col(RecordRow.kind), col(RecordRow.owner)
 _ONE = col(RecordRow.lookup) == bindparam("which")
 _GET = select(RecordRow).where(_ONE)
@@ -89,10 +90,14 @@ class Shelf:
 
     def delete(self, doomed: Iterable[str]) -> int:
         with self._session.transaction(write=True) as (connection, keys):
-            rows = [self._which(keys, key) for key in doomed]
-            if count := connection.execute(delete(RecordRow).where(_ONE), rows).rowcount if rows else 0:
-                self._session.database.scrub("record")
-            return count
+            found = [row for key in set(doomed) for row in connection.execute(_GET, self._which(keys, key))]
+            if found:
+                connection.execute(delete(RecordRow).where(_ONE), [{"which": row.lookup} for row in found])
+                # Rewriting the table is slow, and a few rows are quicker to look for.
+                content = self._session.database.image() if len(found) <= _FEW else None
+                if content is None or any(row.lookup in content for row in found):
+                    self._session.database.scrub("record")
+            return len(found)
 
     def trim(self, keep: int) -> None:
         """Drop all but the newest records. Keeping none is a delete, and as thorough."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from memveil.vault.carving import PAGE
 from memveil.vault.database import Database, explain, fetch
 from memveil.vault.errors import VaultError
 from memveil.vault.files import write_private
@@ -26,7 +27,7 @@ def blank() -> bytes:
     """The bytes of a file with empty tables."""
     with closing(Database(Path("in memory"), b"")) as database:
         with database.transaction(write=True) as connection:
-            connection.exec_driver_sql("PRAGMA page_size=4096")
+            connection.exec_driver_sql(f"PRAGMA page_size={PAGE}")
             migrate(connection)
         return database.image()
 

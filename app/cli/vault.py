@@ -43,7 +43,7 @@ def _exact(engine: Engine, typed: str) -> str:
 
 @app.command("list")
 def list_(
-    search: Search = "",
+    search: Search = None,
     level: Levels = None,
     type_: Types = None,
     scope: InScope = None,
@@ -67,7 +67,10 @@ def list_(
 
 @app.command()
 def reveal(placeholder: str) -> None:
-    """Print the value behind a placeholder."""
+    """Print the value behind a placeholder.
+
+    Example: memveil vault reveal Email_1
+    """
     with existing() as engine:
         exact = _exact(engine, placeholder)
         if not (entry := engine.vault.entries.resolve(None, [exact]).get(exact)):
@@ -79,7 +82,7 @@ def reveal(placeholder: str) -> None:
 @app.command()
 def delete(
     placeholders: Annotated[list[str] | None, typer.Argument(metavar="[PLACEHOLDER]...")] = None,
-    search: Search = "",
+    search: Search = None,
     level: Levels = None,
     type_: Types = None,
     scope: InScope = None,

@@ -41,6 +41,8 @@ def backup_(file: Path, yes: Yes = False) -> None:
     """Write one encrypted file, which opens anywhere with the passphrase or recovery key.
 
     It is safe while the window or the endpoint runs.
+
+    Example: memveil vault backup vault.backup
     """
     with existing() as engine:
         engine.vault.refuse_as_target(file)
@@ -58,6 +60,8 @@ def restore(file: Annotated[Path, typer.Argument(help="A backup, or a *.copy fil
 
     The backup's own vault gets back what it lacks, and keeps newer entries. Any other vault is replaced.
     Either way, a copy of the present file is kept beside it.
+
+    Example: memveil vault restore vault.backup
     """
     if not file.is_file():
         raise InputError(f"There is no file {file}.")
@@ -86,7 +90,7 @@ def export_(
     format_: Annotated[
         Format | None, typer.Option("--format", help="By default json for a .json file, and else csv.")
     ] = None,
-    search: Search = "",
+    search: Search = None,
     level: Levels = None,
     type_: Types = None,
     scope: InScope = None,
@@ -96,6 +100,8 @@ def export_(
     """Write the entries and their values in PLAINTEXT.
 
     In CSV, a cell that a spreadsheet would run or round gets a leading apostrophe. JSON is exact.
+
+    Example: memveil vault export contacts.csv --type Email,Phone
     """
     wanted = selection(search, level, type_, scope, older_than)
     format_ = format_ or (Format.JSON if file and file.suffix.lower() == ".json" else Format.CSV)

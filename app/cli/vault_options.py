@@ -15,7 +15,7 @@ from memveil.engine.policy import parse_levels
 from memveil.engine.settings import SettingsFile
 from memveil.vault.selection import Selection
 
-Search = Annotated[str, typer.Option(help="Only entries with this in their value, placeholder or type.")]
+Search = Annotated[str | None, typer.Option(help="Only entries with this in their value, placeholder or type.")]
 Levels = Annotated[list[str] | None, typer.Option("--level", help="Only these levels, such as PL3,PL4.")]
 Types = Annotated[list[str] | None, typer.Option("--type", help="Only these types, such as Email,Phone.")]
 InScope = Annotated[str | None, typer.Option("--scope", help="Only this scope.")]
@@ -24,16 +24,16 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def selection(
-    search: str, levels: list[str] | None, types: list[str] | None, scope: str | None, days: float | None
+    search: str | None, levels: list[str] | None, types: list[str] | None, scope: str | None, days: float | None
 ) -> Selection:
     chosen_levels = tuple(parse_levels(",".join(levels or ())))
     chosen_types = tuple(",".join(types or ()).replace(",", " ").split())
     # An unset shell variable must not widen a delete.
-    if (levels and not chosen_levels) or (types and not chosen_types):
-        raise InputError("--level and --type cannot be empty.")
+    if search == "" or (levels and not chosen_levels) or (types and not chosen_types):
+        raise InputError("--search, --level and --type cannot be empty.")
     if days is not None and not 0 <= days < math.inf:
         raise InputError("--older-than is a number of days, 0 or more.")
-    return Selection(search, chosen_levels, chosen_types, scope, days)
+    return Selection(search or "", chosen_levels, chosen_types, scope, days)
 
 
 @contextmanager

@@ -127,7 +127,7 @@ def test_it_mends_a_damaged_vault(file, vault, handle, recovery_key, fault):
     assert outcome.side_copy.read_bytes() == before
     # `vault` had the file open all along.
     assert mapping(vault) == SAVED | ({} if fault in ("cut", "empty", "junk") else {"<Email_3>": "cy"})
-    assert issue(vault, "di") in ("<Email_4>", "<Email_1003>")
+    assert issue(vault, "di") in ("<Email_4>", "<Email_1003>", "<Email_1004>")
     assert not maintenance.check(vault).damage
     handle().unlock(recovery_key)
 

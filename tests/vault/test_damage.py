@@ -7,7 +7,7 @@ import pytest
 
 from memveil.vault import maintenance, slots
 from memveil.vault.errors import MemVeilError, VaultError
-from tests.vault.support import fill, issue, mapping, sql
+from tests.vault.support import fill, issue, mapping, shelved, sql
 
 
 @pytest.mark.parametrize("columns", ["sealed", "sealed, lookup", "placeholder"])
@@ -90,6 +90,34 @@ def test_a_truncated_file_keeps_what_lies_before_the_cut(vault, damaged, recover
     assert left[:3] == [None] * 3
     assert 0 < left[3] < 200
     assert left[4] >= 199
+
+
+@pytest.mark.parametrize("table", ["sqlite_master", "entry", "record"])
+def test_rows_outlive_the_pages_that_lead_to_them(vault, damaged, recovery_key, table):
+    values = fill(vault, 200)
+    values |= {issue(vault, "长" * length): "长" * length for length in (1300, 1400, 5000)}
+    terms = {f"term {number}": "x" * 100 for number in range(100)}
+    vault.shelf("term").put(terms)
+    roots = dict(sql(vault.path, "SELECT name, rootpage FROM sqlite_master")) | {"sqlite_master": 1}
+    content = bytearray(vault.path.read_bytes())
+    content[(roots[table] - 1) * 4096 : roots[table] * 4096] = bytes(4096)
+    copy = damaged(content)
+    assert use(copy, recovery_key, values) == 203
+    assert shelved(copy, "term") == terms
+
+
+def test_a_counter_that_drops_out_of_its_page_is_not_started_again(vault, damaged, recovery_key):
+    issue(vault, "ana")
+    issue(vault, "hunter2", "Password", "PL4", credential=True)
+    [(root,)] = sql(vault.path, "SELECT rootpage FROM sqlite_master WHERE name = 'counter'")
+    content = bytearray(vault.path.read_bytes())
+    content[(root - 1) * 4096 + 4] -= 1  # the page's count of rows
+    copy = damaged(content)
+    copy.unlock(recovery_key)
+    with pytest.raises(VaultError, match="damaged"):
+        issue(copy, "other", "Password", "PL4", credential=True)
+    maintenance.repair(copy)
+    assert issue(copy, "other", "Password", "PL4", credential=True) == "<Password_1001>"
 
 
 def test_an_unreadable_page_costs_only_its_own_entries(vault, damaged, recovery_key):
