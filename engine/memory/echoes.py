@@ -1,0 +1,68 @@
+"""What was restored lately is masked again when it comes back, in an update or a prompt.
+
+Known values do not cover all of that: `35` is too short to look for, and a prompt may quote a value with escapes.
+"""
+
+import json
+import re
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from threading import Lock
+
+from memveil.engine.restoring import Restored
+from memveil.engine.spans import Span
+from memveil.engine.taxonomy import LITERAL, Level
+from memveil.engine.words import distinctive, inside_word
+from memveil.vault.entry import Verdict
+
+KEPT = 4000
+_CONTEXT = 8
+_ESCAPABLE = re.compile(r"""["'\\\x00-\x1f]""")
+
+
+@dataclass(frozen=True, slots=True)
+class _Echo:
+    span: Span  # of the value, within its snippet
+    scope: str = field(repr=False)
+
+
+def _spellings(value: str) -> set[str]:
+    return {value, repr(value)[1:-1], repr(f'"{value}')[2:-1], json.dumps(value, ensure_ascii=False)[1:-1]}
+
+
+class Echoes:
+    """Holds each value with a few characters on either side, in memory only."""
+
+    def __init__(self) -> None:
+        self._snippets: OrderedDict[str, _Echo] = OrderedDict()
+        self._lock = Lock()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._snippets.clear()
+
+    def note(self, restored: Restored) -> None:
+        with self._lock:
+            for mark in restored.marks:
+                if not (entry := mark.entry) or entry.type == LITERAL or entry.verdict is Verdict.REJECTED:
+                    continue
+                before = _ESCAPABLE.split(restored.text[max(mark.start - _CONTEXT, 0) : mark.start])[-1]
+                after = _ESCAPABLE.split(restored.text[mark.end : mark.end + _CONTEXT])[0]
+                for value in _spellings(entry.value):
+                    span = Span(len(before), len(before) + len(value), entry.type, Level(entry.level))
+                    self._snippets[before + value + after] = _Echo(span, entry.scope)
+                    self._snippets.move_to_end(before + value + after)
+            while len(self._snippets) > KEPT:
+                self._snippets.popitem(last=False)
+
+    def find(self, text: str, scope: str) -> list[Span]:
+        """A snippet that is long enough counts in any scope, as a prompt may not say whose memories it quotes."""
+        with self._lock:
+            present = [(snippet, echo) for snippet, echo in self._snippets.items() if snippet in text]
+        spans = [
+            echo.span.at(match.start() + echo.span.start, match.start() + echo.span.end)
+            for snippet, echo in present
+            if echo.scope == scope or distinctive(snippet)
+            for match in re.finditer(re.escape(snippet), text)
+        ]
+        return [span for span in spans if not inside_word(text, span.start) and not inside_word(text, span.end)]

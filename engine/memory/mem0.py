@@ -1,0 +1,192 @@
+"""Mem0's open-source and hosted clients."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from pydantic import BaseModel
+
+from memveil.engine.errors import InputError
+from memveil.engine.memory import recall
+from memveil.engine.memory.aliases import ANY, USER, plain_id
+from memveil.engine.memory.messages import mask_messages
+from memveil.engine.memory.proxy import Call, Proxy, Steps
+from memveil.engine.memory.shapes import Walk
+
+_IDS = {USER: USER, "actor_id": USER, "entity_id": USER, "agent_id": "agent_id", "run_id": "run_id", "app_id": "app_id"}
+_OPERATORS = frozenset({"eq", "ne", "gt", "gte", "lt", "lte", "in", "nin", "contains", "icontains"})
+# Parameters and filter fields that steer a call, and carry nothing of the person's.
+_PLAIN = frozenset(
+    {
+        *("memory_id", "memory_ids", "memory_export_id", "idempotency_key", "memory_type", "feedback", "llm"),
+        *("top_k", "limit", "threshold", "page", "page_size", "fields", "version", "output_format"),
+        *("timestamp", "expiration_date", "reference_date", "start_date", "end_date", "created_at", "updated_at"),
+    }
+)
+_BY_MEMORY_ID = frozenset({"get", "update", "history", "feedback"})
+
+
+def _people(data: object) -> Iterator[str]:
+    """The users that arguments or filters ask for. One that they exclude is not among them."""
+    if isinstance(data, list | tuple):
+        for item in data:
+            yield from _people(item)
+    elif isinstance(data, Mapping | BaseModel):
+        for key, value in dict(data).items():
+            if key in (USER, "entity_id") and value is not None:
+                wanted = value.get("in", value.get("eq", [])) if isinstance(value, Mapping) else value
+                names = wanted if isinstance(wanted, list | tuple) else [wanted]
+                yield from (plain_id(name) for name in names if name != ANY)
+            elif key in ("filters", "options", "AND", "OR"):
+                yield from _people(value)
+
+
+def _conditions(data: Mapping[str, Any]) -> set[str]:
+    """The names of all that a call's arguments and filters set."""
+    names = set()
+    for key, value in data.items():
+        if key in ("filters", "options") and value is not None:
+            names |= _conditions(dict(value))
+        elif value is not None:
+            names.add(key)
+    return names
+
+
+def _page(result: Any) -> Any:
+    return result.get("results") if isinstance(result, Mapping) else result
+
+
+def _search(call: Call) -> Steps:
+    """Where a full page lacks a placeholder that the query names, look further down once."""
+    result = yield call
+    query, page = call.arguments.get("query", ""), _page(result)
+    size = next((name for name in ("top_k", "limit") if call.arguments.get(name)), None)
+    if not (size and isinstance(page, list) and len(page) == call.arguments[size] and recall.missing(query, page)):
+        return result
+    wider = yield replace(call, arguments={**call.arguments, size: len(page) * recall.WIDER})
+    page = recall.completed(query, page, _page(wider))
+    return {**result, "results": page} if isinstance(result, Mapping) else page
+
+
+class VeiledMem0(Proxy):
+    METHODS: ClassVar[Mapping[str, str]] = {
+        "add": "messages",
+        "search": "query",
+        "update": "memory_id text",
+        **dict.fromkeys(("get", "history", "delete", "feedback"), "memory_id"),
+        **dict.fromkeys(("batch_update", "batch_delete"), "memories"),
+        **dict.fromkeys(("get_profile", "generate_profile"), "entity_id"),
+        **dict.fromkeys(("get_all", "delete_all", "users", "delete_users", "reset", "close"), ""),
+        **dict.fromkeys(("get_summary", "create_memory_export", "get_memory_export"), ""),
+    }
+
+    def _steps(self, call: Call) -> Steps:
+        people = list(dict.fromkeys(_people(call.arguments)))
+        if call.method.startswith("batch_"):
+            return (yield from self._batch(call))
+        if call.method in _BY_MEMORY_ID and not people:
+            # The result of `get` names its owner itself.
+            owner = yield from self._owner(call.arguments.get("memory_id"), ask=call.method != "get")
+            if owner is None and call.method != "get":
+                if call.method != "history":
+                    raise InputError("There is no memory with this id.")
+                return self._veil.restore((yield call), [])
+            people = [] if owner is None else [owner]
+        if call.method == "add" and len(people) > 1:
+            raise InputError("A memory is added for one user_id at a time.")
+        whole = call.method in ("delete_all", "delete_users") and _conditions(call.arguments) == {USER}
+        erasures = [self._veil.before_deleting(person) for person in people if whole]
+        call = call.masked(lambda name, value: self._argument(name, value, people))
+        result = (yield from _search(call)) if call.method == "search" else (yield call)
+        if call.method == "add":
+            self._note_owner(result, people[0] if people else self._veil.own_scope)
+        result = self._restore(result, people)
+        for erase in erasures:
+            erase()
+        return result
+
+    def _batch(self, call: Call) -> Steps:
+        memories = []
+        for memory in call.arguments.get("memories", ()):
+            owner = yield from self._owner(memory.get("memory_id"), ask=len(memory) > 1)
+            if owner is None and len(memory) > 1:
+                raise InputError("There is no memory with this id.")
+            people = [] if owner is None else [owner]
+            memories.append({name: self._argument(name, value, people) for name, value in memory.items()})
+        return (yield call.masked(lambda name, value: memories if name == "memories" else self._data(name, value, [])))
+
+    def _owner(self, memory_id: object, *, ask: bool) -> Steps:
+        """The scope of a memory: from the vault, which also knows deleted ones, or else from Mem0."""
+        owner = self._veil.vault.shelf("memory_owner").get(str(memory_id))
+        if owner is None and ask and (memory := (yield Call("get", {"memory_id": memory_id}, 1))):
+            owner = self._user_of(memory) or self._veil.own_scope
+            self._note_owner(memory, owner)
+        return owner
+
+    def _note_owner(self, result: object, scope: str) -> None:
+        memories = result.get("results", [result]) if isinstance(result, Mapping) else result
+        if isinstance(memories, list):
+            ids = [memory["id"] for memory in memories if isinstance(memory, Mapping) and "id" in memory]
+            self._veil.vault.shelf("memory_owner").put(dict.fromkeys(map(str, ids), scope))
+
+    def _user_of(self, record: Mapping[str, Any]) -> str | None:
+        alias = record.get(USER)
+        return self._veil.aliases.real(alias) if isinstance(alias, str) and alias != ANY else None
+
+    def _argument(self, name: str, value: Any, people: Sequence[str]) -> object:
+        scope = people[0] if len(people) == 1 else self._veil.own_scope
+        if name == "options" and isinstance(value, BaseModel):
+            given = {field: item for field, item in value if field in value.model_fields_set and item is not None}
+            return value.model_copy(update={field: self._argument(field, given[field], people) for field in given})
+        if name == "messages":
+            return mask_messages(self._veil, value, scope, noisy=True)
+        if name == "query":
+            return self._veil.query(value, people)
+        if name in ("text", "data") and isinstance(value, str):
+            return self._veil.text(value, scope, noisy=True)
+        if name == "filters":
+            return self._filter(value, people)
+        return self._data(name, value, people)
+
+    def _data(self, name: str, value: Any, people: Sequence[str], operator: str = "eq") -> Any:
+        if name in _PLAIN or value == ANY:
+            return value
+        if name in _IDS:
+            return Walk(lambda item, _: self._veil.aliases.of(_IDS[name], plain_id(item)), str)(value)
+        scope = people[0] if people else self._veil.own_scope
+        if name == "metadata" and isinstance(value, Mapping):
+            ids = {key: self._data(key, item, people) for key, item in value.items() if key in _IDS}
+            rest = {key: item for key, item in value.items() if key not in _IDS}
+            return {**self._veil.data(rest, scope, keep=("created_at", "updated_at", "expiration_date")), **ids}
+        return self._veil.operand(value, scope, name, operator)
+
+    def _filter(self, node: Any, people: Sequence[str]) -> Any:
+        """A branch that names its own user is masked in that user's scope."""
+        if isinstance(node, list | tuple):
+            return [self._filter(branch, people) for branch in node]
+        if not isinstance(node, Mapping):
+            raise InputError("Filters are a dict, and AND, OR and NOT hold lists of dicts.")
+        people = list(_people(node)) or people
+        masked = {}
+        for key, value in node.items():
+            if key in ("AND", "OR", "NOT"):
+                masked[key] = self._filter(value, people)
+                continue
+            field = key if key in _IDS else self._veil.key(key, people[0] if people else self._veil.own_scope)
+            if isinstance(value, Mapping) and value.keys() <= _OPERATORS:
+                masked[field] = {name: self._data(key, operand, people, name) for name, operand in value.items()}
+            else:
+                masked[field] = self._data(key, value, people)
+        return masked
+
+    def _restore(self, result: Any, people: Sequence[str]) -> Any:
+        """Each memory is restored in its owner's scope, unless the call named other people."""
+        if isinstance(result, list):
+            return [self._restore(item, people) for item in result]
+        if not isinstance(result, Mapping):
+            return self._veil.restore(result, people or [self._veil.own_scope])
+        if owner := self._user_of(result):
+            return self._veil.restore(result, [owner] if owner in people or not people else [])
+        rest = {key: None if key == "results" else value for key, value in result.items()}
+        restored = self._veil.restore(rest, people or [self._veil.own_scope])
+        return {**restored, "results": self._restore(result["results"], people)} if "results" in result else restored

@@ -1,0 +1,53 @@
+"""Detection and embeddings are most of the memory benchmark's work, so they are kept between conditions and runs."""
+
+import hashlib
+import pickle
+import sqlite3
+
+import platformdirs
+
+from memveil.engine.dp.embedder import REVISION, Embedder
+from memveil.engine.paths import RESOURCES
+
+FOLDER = platformdirs.user_cache_path("memveil-tests")
+
+
+class Cached:
+    """A function of one text, whose results all processes share. A new `version` starts afresh."""
+
+    def __init__(self, version, compute):
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        self._version, self._compute = version, compute
+        self._database = sqlite3.connect(FOLDER / "memory-utility.sqlite", timeout=120, isolation_level=None)
+        self._database.execute("PRAGMA synchronous = OFF")
+        self._database.execute("CREATE TABLE IF NOT EXISTS result (key BLOB PRIMARY KEY, value BLOB)")
+
+    def __call__(self, text):
+        key = hashlib.sha256(f"{self._version} {text}".encode()).digest()
+        if row := self._database.execute("SELECT value FROM result WHERE key = ?", [key]).fetchone():
+            return pickle.loads(row[0])
+        value = self._compute(text)
+        self._database.execute("INSERT OR REPLACE INTO result VALUES (?, ?)", [key, pickle.dumps(value)])
+        return value
+
+
+def detector_version():
+    """A hash of the tagger, the rules and the code that runs them."""
+    digest = hashlib.sha256()
+    files = [*(RESOURCES / "tagger").iterdir(), *(RESOURCES / "rules").iterdir()]
+    code = (RESOURCES.parent / "engine" / "detect").rglob("*.py")
+    for path in sorted([*files, *(path for path in code if path.parent.name != "llm")]):
+        if path.is_file():
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class CachedEmbedder:
+    """MemVeil's multilingual embedder, with the one method that Mem0 calls on its own."""
+
+    def __init__(self):
+        embedder = Embedder()
+        self._cached = Cached(REVISION, lambda text: embedder([text])[0])
+
+    def embed(self, text, memory_action=None):
+        return self._cached(text).tolist()

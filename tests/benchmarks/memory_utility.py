@@ -1,0 +1,125 @@
+"""What masking costs a memory system: is a question's source retrieved, and can its answer be read after restoring?"""
+
+import argparse
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from tests.benchmarks.memory_sets import memprivacy, model_written
+from tests.benchmarks.memory_trial import TOP, Condition, Model, run
+
+TARGET = 2  # points below no protection
+LEVELS = {"PL2,PL3,PL4": "PL2–4", "PL3,PL4": "PL3–4", "PL4": "PL4"}
+ALL = next(iter(LEVELS))
+PLAIN = Condition("no protection")
+CONDITIONS = [PLAIN]
+for levels in LEVELS:
+    CONDITIONS += [
+        Condition("type_specific", levels, "type_specific", finer_names=True),
+        *([Condition("type_specific, no finer names", levels, "type_specific")] if levels == ALL else []),
+        Condition("generic", levels, "generic"),
+        Condition("complete", levels, "complete"),
+        Condition("***", levels, "generic"),
+    ]
+WRITTEN = "written"
+
+
+def hits(outcomes, group, top=TOP):
+    chosen = [outcome for outcome in outcomes if outcome.scored and group in outcome.groups]
+    return np.array([100.0 * (outcome.rank is not None and outcome.rank <= top) for outcome in chosen])
+
+
+def resampled(scores):
+    """Means over questions drawn with replacement. Differences are paired, as both sides answer the same questions."""
+    return np.random.default_rng(0).choice(scores, (10_000, len(scores))).mean(1)
+
+
+def change(results, condition, group):
+    """Points gained over no protection, and the ends of the 95% interval."""
+    difference = hits(results[condition], group) - hits(results[PLAIN], group)
+    return difference.mean(), *np.percentile(resampled(difference), [2.5, 97.5])
+
+
+def table(results):
+    def mean(group, top=TOP):
+        return lambda condition: f"{hits(results[condition], group, top).mean():.1f}"
+
+    def against_plain(group):
+        return lambda c: "" if c == PLAIN else "{:+.1f} ({:+.1f} to {:+.1f})".format(*change(results, c, group))
+
+    def answered(group):
+        return lambda c: f"{100 * np.mean([outcome.correct for outcome in results[c] if group in outcome.groups]):.1f}"
+
+    columns = {
+        "Masking": lambda condition: f"`{condition.name}`" if condition.name == "***" else condition.name,
+        "Levels": lambda condition: LEVELS.get(condition.levels, ""),
+        f"All {len(hits(results[PLAIN], WRITTEN))}": mean(WRITTEN),
+        "Change (95% interval)": against_plain(WRITTEN),
+        "Private": mean("private"),
+        "Other": mean("public"),
+        "First result": mean(WRITTEN, 1),
+        f"Held out {len(hits(results[PLAIN], 'held-out'))}: change": against_plain("held-out"),
+    }
+    if count := len(hits(results[PLAIN], "memprivacy")):
+        columns |= {f"MemPrivacy {count}": mean("memprivacy"), "MemPrivacy: change": against_plain("memprivacy")}
+    if results[PLAIN][0].correct is not None:
+        columns |= {"Answered": answered(WRITTEN)} | ({"MemPrivacy answered": answered("memprivacy")} if count else {})
+    rows = [list(columns), ["---"] * len(columns), *([cell(c) for cell in columns.values()] for c in results)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def plot(results, path):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(11, 4.6), layout="constrained")
+    left, right = figure.subplots(1, 2)
+    palette = ["#333333", "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00"]
+    colours = dict(zip(dict.fromkeys(condition.name for condition in results), palette, strict=False))
+    masked = [condition for condition in results if condition != PLAIN]
+    for row, condition in enumerate(masked):
+        middle, low, high = change(results, condition, WRITTEN)
+        left.errorbar(middle, row, xerr=[[middle - low], [high - middle]], fmt="o", color=colours[condition.name])
+    left.set_yticks(range(len(masked)), [f"{condition.name}, {LEVELS[condition.levels]}" for condition in masked])
+    left.invert_yaxis()
+    left.axvline(0, color="#333333", linewidth=0.8)
+    left.axvline(-TARGET, color="#333333", linewidth=0.8, linestyle=":")
+    left.set(title="Against no protection (dotted: the target)", xlabel="Change in points, with 95% interval")
+    shares = np.linspace(0, 1, 21)
+    for condition in results:
+        if condition.levels in ("", ALL):
+            private, public = (hits(results[condition], group) for group in ("private", "public"))
+            mixed = np.outer(resampled(private), shares) + np.outer(resampled(public)[::-1], 1 - shares)
+            line = shares * private.mean() + (1 - shares) * public.mean()
+            right.plot(100 * shares, line, color=colours[condition.name], label=condition.name)
+            band = np.percentile(mixed, [2.5, 97.5], axis=0)
+            right.fill_between(100 * shares, *band, color=colours[condition.name], alpha=0.12, linewidth=0)
+    right.set(title="PL2–4 masked", xlabel="Questions about a private value (%)", xlim=(0, 100), ylim=(0, 101))
+    right.set_ylabel(f"Answer readable in the top {TOP} (%)")
+    right.legend(loc="lower left")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path, dpi=100)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("memprivacy", nargs="?", type=Path, help="MemPrivacy-Bench users, as JSON lines")
+    parser.add_argument("--plot", type=Path, default=Path(__file__).parents[2] / "docs/images/memory-utility.png")
+    parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="conditions to run at once")
+    parser.add_argument("--qa", nargs=2, metavar=("URL", "MODEL"), help="also answer and judge; key in MEMVEIL_QA_KEY")
+    options = parser.parse_args()
+    people = model_written() + (memprivacy(options.memprivacy) if options.memprivacy else [])
+    trial = partial(run, people=people, model=options.qa and Model(*options.qa))
+    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
+        results = dict(zip(CONDITIONS, pool.map(trial, CONDITIONS), strict=True))
+    plot(results, options.plot)
+    print(table(results))
+    typed = change(results, CONDITIONS[1], WRITTEN)[0]
+    print(f"\nTyped placeholders at PL2–4: {typed:+.1f} points (target: no worse than -{TARGET})")
+
+
+if __name__ == "__main__":
+    main()
