@@ -36,10 +36,14 @@ class ScanError(InputError):
         self.page = page
 
 
+def _check_size(size: int, name: str, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{name} is over the limit of {limit >> 20} MB. Split it.")
+
+
 def _read(stream: IO[bytes], name: str, limit: int) -> bytes:
     content = stream.read(limit + 1)
-    if len(content) > limit:
-        raise InputError(f"{name} is over the limit of {limit >> 20} MB. Split it.")
+    _check_size(len(content), name, limit)
     return content
 
 
@@ -70,11 +74,13 @@ def read_file(
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     try:
-        return reader(content, path, progress)
+        text = reader(content, path, progress)
     except MemVeilError:
         raise
     except Exception:  # parsers fail in many ways, and their messages may quote the document
         raise InputError(f"{path} is damaged, locked with a password, or not a {path.suffix} file.") from None
+    _check_size(len(text.encode("utf-8", "surrogatepass")), f"The text of {path}", limit)
+    return text
 
 
 def _pdf_text(content: IO[bytes], path: Path, progress: Progress) -> str:

@@ -27,6 +27,10 @@ def prepare() -> QApplication:
     application.setDesktopFileName("memveil")
     application.setStyle("Fusion")
     application.setQuitOnLastWindowClosed(False)
+    if sys.platform == "linux":  # fontconfig's own fallback draws Han characters the Japanese way
+        font = application.font()
+        font.setFamilies([font.family(), "Noto Sans CJK SC"])
+        application.setFont(font)
     # Qt calls into Python many times for each frame, and each call waits this long for a busy worker.
     sys.setswitchinterval(0.0002)
     gc.freeze()  # a full collection stops every thread, so it should not walk all that was imported
@@ -66,7 +70,7 @@ def run() -> int:
     controller = window.controller
     instance.knocked.connect(window.attend)
     controller.run_long(
-        window, Lane.DOWNLOAD, lambda *_: desktop_checks.font_problem(), lambda p: p and controller.warn(p)
+        window, Lane.DOWNLOAD, lambda *_: desktop_checks.font_problem(), lambda p: controller.warn(p) if p else None
     )
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: window.quit())

@@ -46,10 +46,7 @@ class Serving(QObject):
 
     def approve(self, request: "Pending") -> None:
         review = self.waiting[request].review
-        if request.approve(requests.split(request, tasks.confirmed(review))):
-            rejected = review.rejected - {span.of(review.text) for span in review.chosen}
-            self._controller.run(self, lambda engine: engine.vault.entries.reject(request.scope, rejected))
-        else:
+        if not request.approve(requests.split(request, tasks.confirmed(review))):
             self._controller.warn(tr("That request is no longer waiting. Nothing was sent."))
         self._collect()
 

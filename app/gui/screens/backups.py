@@ -64,7 +64,7 @@ def restore(parent: QWidget, controller: Controller) -> None:
             "A backup of this vault brings back what is missing, and keeps newer entries. "
             "A backup of another vault takes this one's place, which is then set aside."
         )
-        Question(parent, tr("Restore this backup?"), text, tr("Restore"), lambda: attempt(path))
+        Question(parent, tr("Restore this backup?"), text, tr("Restore a backup"), lambda: attempt(path))
 
     pick_file(parent, tr("Restore a backup"), picked)
 

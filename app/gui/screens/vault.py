@@ -66,6 +66,9 @@ class VaultScreen(Page):
         self.reveal = Button(tr("Reveal"), self._reveal, icon="eye", keys="Ctrl+R")
         self.copy = Button(tr("Copy value"), self._copy, icon="copy")
         self.delete = Button(tr("Delete…"), self._delete, icon="trash")
+        self.back_up = Button(tr("Back up…"), lambda: backups.back_up(self, controller), icon="save")
+        self.restore = Button(tr("Restore a backup…"), lambda: backups.restore(self, controller))
+        self.export = Button(tr("Export…"), self._export)
         filters = row((self.search, 1), self.level, self.type, self.scope, self.age)
         self.lay_out(
             tr("Vault"),
@@ -73,11 +76,7 @@ class VaultScreen(Page):
             card(self.chart),
             (card(filters, self.table), 1),
             row((self.count, 1), self.reveal, self.copy, self.delete),
-            actions=(
-                Button(tr("Back up…"), lambda: backups.back_up(self, controller), icon="save"),
-                Button(tr("Restore a backup…"), lambda: backups.restore(self, controller)),
-                Button(tr("Export…"), self._export),
-            ),
+            actions=(self.back_up, self.restore, self.export),
         )
         self.scope.hide()
         self.setFocusProxy(self.search)

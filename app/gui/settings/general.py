@@ -34,5 +34,6 @@ class GeneralTab(Tab):
                 self.number("dp.total_epsilon", tr("A smaller budget means more noise."), total),
                 self.choice("dp.allocation", tr("Sharing it out"), "", allocations),
                 self.choice("dp.when_exhausted", tr("When it is used up"), "", fallbacks),
+                self.switch("dp.review_doubtful", tr("Ask me when the detector is in doubt")),
             ),
         )

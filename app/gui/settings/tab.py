@@ -80,5 +80,9 @@ class Tab(QWidget):
                 field.setModified(False)
                 self._change(key, field.text().strip())
 
+        def show(value: str | None) -> None:
+            if not field.isModified():
+                field.setText(value or "")
+
         field.editingFinished.connect(finished)
-        return self._bind(key, field, lambda value: field.isModified() or field.setText(value or ""), advice)
+        return self._bind(key, field, show, advice)

@@ -66,7 +66,8 @@ class Number(QDoubleSpinBox):
     entered = Signal(float)  # by the person
 
     def __init__(self, name: str, least: float, most: float, unit: str = "", *, zero: str = "", decimals: int = 0):
-        super().__init__(decimals=decimals, minimum=least, maximum=most, keyboardTracking=False)
+        super().__init__(decimals=decimals, minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
         self.setAccessibleName(name)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
