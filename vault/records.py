@@ -21,6 +21,7 @@ _GET = select(RecordRow).where(_ONE)
 _PUT = insert(RecordRow).prefix_with("OR REPLACE")
 _SHELF = (_KIND == bindparam("of_kind"), _OWNER == bindparam("of_owner"))
 _NEWER = select(RecordRow).where(*_SHELF, _ID > bindparam("after")).order_by(_ID)
+_VERSION = select(func.count(), func.max(_ID)).where(*_SHELF)
 _EDGE = select(_ID).where(*_SHELF).order_by(_ID.desc()).offset(bindparam("keep")).limit(1).scalar_subquery()
 _TRIM = delete(RecordRow).where(*_SHELF, _ID <= _EDGE)
 
@@ -83,9 +84,7 @@ class Shelf:
     def version(self) -> tuple[int, int]:
         """The count and the newest id: one of them changes whenever the shelf does."""
         with self._session.transaction() as (connection, keys):
-            count, newest = connection.execute(
-                select(func.count(), func.max(_ID)).where(*_SHELF), self._where(keys)
-            ).one()
+            count, newest = connection.execute(_VERSION, self._where(keys)).one()
         return count, newest or 0
 
     def delete(self, doomed: Iterable[str]) -> int:

@@ -12,7 +12,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from memveil.engine.engine import Engine
-from memveil.vault import slots
 from memveil.vault.entries import Request
 
 PASSPHRASE = "benchmark"
@@ -42,7 +41,9 @@ def build(path, count):
     engine.open(PASSPHRASE)
     for start in range(0, count, 10_000):
         engine.vault.entries.issue("default", [request(n) for n in range(start, min(start + 10_000, count))])
+    recovery_key = engine.vault.new_recovery_key()
     engine.vault.close()
+    return recovery_key
 
 
 def message(turn, count):
@@ -72,13 +73,11 @@ def peak_megabytes():
     return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
 
 
-def start_up(path, count, clock):
+def start_up(path, count, recovery_key, clock):
     """In a process of its own, with the detectors loaded: seconds to unlock and to mask once, and peak memory."""
     engine = Engine(db_path=path)
     engine.detect(message(0, count))
-    derivation = timed(clock, slots.passphrase_slot, bytes(32), PASSPHRASE)
-    unlocking = timed(clock, engine.open, PASSPHRASE) - derivation
-    Path("/proc/self/clear_refs").write_text("5")  # so that Argon2's peak hides nothing
+    unlocking = timed(clock, engine.open, recovery_key)  # all that a passphrase takes, but Argon2
     return unlocking, timed(clock, engine.mask, message(0, count)), peak_megabytes()
 
 
@@ -115,17 +114,16 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MEMVEIL_HOME"] = folder
         paths = {count: Path(folder) / f"{count}.sqlite" for count in (SMALL, large)}
-        for count, path in paths.items():
-            build(path, count)
+        keys = {count: build(path, count) for count, path in paths.items()}
         size = paths[large].stat().st_size / 2**20
-        _, _, base_memory = apart(start_up, paths[SMALL], SMALL, clock)
-        unlocking, first, memory = apart(start_up, paths[large], large, clock)
+        _, _, base_memory = apart(start_up, paths[SMALL], SMALL, keys[SMALL], clock)
+        unlocking, first, memory = apart(start_up, paths[large], large, keys[large], clock)
         medians = steady(paths, clock, options.turns)
     for step, by_size in medians.items():
         few, many = by_size[SMALL] * 1000, by_size[large] * 1000
         print(f"{step}: {few:.2f} ms with {SMALL}, {many:.2f} ms with {large}: {many / few:.2f} times (target 1.5)")
     print(f"restoring a typical reply: {medians['restore'][large] * 1000:.2f} ms (target 1)")
-    print(f"unlocking, less the key derivation: {unlocking:.2f} s (target 1)")
+    print(f"unlocking, less the key derivation: {unlocking:.3f} s (target 1)")
     print(f"the first mask after unlocking, which indexes the known values: {first:.2f} s")
     print(f"peak memory added: {memory - base_memory:.0f} MB (target 200); the file is {size:.0f} MB")
 
