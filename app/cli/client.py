@@ -11,7 +11,9 @@ from memveil.engine.clients import Client, Clients, ReviewRule, ToolRestore
 from memveil.engine.errors import InputError
 from memveil.engine.policy import parse_levels
 
-app = group("client", "The tools that may use the endpoint, and what each may do.")
+app = group(
+    "client", "The tools that may use the endpoint, and what each may do.\n\nExample: memveil client add editor"
+)
 
 Review = Annotated[
     ReviewRule | None,

@@ -6,7 +6,7 @@ from memveil.app.cli.terminal import ask_secret, group, opened, write
 from memveil.engine.errors import InputError
 from memveil.engine.providers import NoUpstreamError, Provider, ProviderKeys
 
-app = group("provider", "The providers' keys, kept encrypted in the vault.")
+app = group("provider", "The providers' keys, kept encrypted in the vault.\n\nExample: memveil provider set-key openai")
 
 
 @app.command("set-key")

@@ -1,9 +1,9 @@
 """MemVeil's own API. Offsets are Unicode code points."""
 
+import asyncio
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from memveil.app.server import bodies, release
@@ -13,7 +13,6 @@ from memveil.engine.detect.pipeline import check_text
 from memveil.engine.policy import Mode, Policy
 from memveil.engine.spans import Span
 from memveil.engine.taxonomy import Level
-from memveil.engine.words import with_every_mention
 
 router = APIRouter()
 
@@ -73,7 +72,7 @@ async def health(request: Request) -> Health:
 async def detect(body: Text, caller: Authenticated) -> Response:
     """What the detectors find, at every level. It tells nothing of the vault's values or term lists."""
     with release.detection(caller.engine) as find:
-        spans = await run_in_threadpool(lambda: Policy().view(find(body.text)))
+        spans = await asyncio.to_thread(lambda: Policy().view(find(body.text)))
     return _json(spans=[span.as_json() for span in spans])
 
 
@@ -86,14 +85,13 @@ async def mask(body: TextToMask, caller: Authenticated) -> Response:
 
     def propose(find: release.Find) -> list[Span]:
         spans = caller.engine.propose(text, policy, scope, find=find) + release.client_tokens(text)
-        masked = with_every_mention(text, filter(policy.masks, spans))
-        return policy.view([*masked, *(span for span in spans if not policy.masks(span))])
+        return release.spread(text, spans, policy)
 
     with release.detection(caller.engine) as find:
-        proposed = await run_in_threadpool(propose, find)
+        proposed = await asyncio.to_thread(propose, find)
     decision = await caller.review([Proposal(text, tuple(proposed))], policy, scope)
     decided = None if decision is None else release.with_additions_spread(text, proposed, decision[0])
-    masked = await run_in_threadpool(release.commit, caller, policy, text, proposed, decided)
+    masked = await asyncio.to_thread(release.commit, caller, policy, text, proposed, decided)
     return _json(text=masked.text, spans=[each.as_json() for each in masked.replacements])
 
 

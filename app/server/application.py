@@ -1,22 +1,24 @@
 """The FastAPI application."""
 
+import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
-from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from memveil.app.server import api, limits, proxy, upstream
+from memveil.app.server import api, limits, memory_routes, proxy, upstream
 from memveil.app.server.errors import EndpointError, ErrorBody, error_response
 from memveil.app.server.guard import Guard
 from memveil.app.server.review import ReviewQueue
 from memveil.engine.engine import Engine
 from memveil.engine.errors import InputError
 from memveil.engine.replay import ReplayCache
+from memveil.vault.errors import LockedError
 
 _ERRORS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorBody, "description": "Refused"},
@@ -29,7 +31,8 @@ _UNKNOWN_ROUTE = (
 
 @asynccontextmanager
 async def _lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
-    current_default_thread_limiter().total_tokens = limits.OPEN_REQUESTS  # slow requests must not take every thread
+    # Slow requests cannot take every thread. The loop waits for these when it ends: leaving mid-detection would abort.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(limits.OPEN_REQUESTS, "endpoint"))
     async with upstream.connections() as http:
         yield {"http": http}
 
@@ -69,8 +72,8 @@ def create_app(engine: Engine, reviews: ReviewQueue) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.engine, app.state.reviews, app.state.replays = engine, reviews, ReplayCache(engine.vault)
-    engine.vault.on_lock(reviews.refuse_locked)
+    engine.vault.on_lock(lambda: reviews.refuse_all(LockedError))
     app.add_middleware(Guard)
-    for router in (api.router, proxy.router):
+    for router in (api.router, memory_routes.router, proxy.router):
         app.include_router(router)
     return app

@@ -1,11 +1,11 @@
 """Who is calling. A route takes a parameter of the type `Authenticated`."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBearer
 
 from memveil.app.server.errors import EndpointError
@@ -34,7 +34,7 @@ class Caller:
             return None
         seconds = self.engine.settings.endpoint.review_timeout_seconds
         decision = await self.reviews.ask(self.client.name, scope, policy, texts, seconds)
-        await run_in_threadpool(_client, self.clients, self.token)  # it may have been revoked while it waited
+        await asyncio.to_thread(_client, self.clients, self.token)  # it may have been revoked while it waited
         return decision
 
 

@@ -10,6 +10,7 @@ from memveil.app.server.vocabulary import CODE_NAME
 from memveil.engine.masking import Replacement
 from memveil.engine.replay import Edit
 from memveil.engine.spans import Range, Span, cut_out
+from memveil.engine.taxonomy import Level
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +57,9 @@ class Draft:
         shift = self.ranges[passage][0]
         return [span.at(span.start + shift, span.end + shift) for span in spans]
 
-    def span_of(self, passage: int, edit: Edit, like: Span) -> Span:
+    def span_of(self, passage: int, edit: Edit) -> Span:
         start = self._spots[passage][edit.leaf].start
-        return like.at(start + edit.start, start + edit.end)
+        return Span(start + edit.start, start + edit.end, edit.type, Level(edit.level))
 
     def proposals(self, spans: Iterable[Span]) -> list[Proposal]:
         shares: list[list[Span]] = [[] for _ in self.ranges]

@@ -1,6 +1,7 @@
 """Where the text is in a request or a reply: everywhere, but for what the protocol itself needs."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -90,10 +91,9 @@ def _block(block: dict[str, Any], place: _Place) -> Iterator[Field]:
             yield Field(block, key, "", by_model, kind=Kind.KEY)
 
 
-def _is_option(value: object) -> bool:
+def _all_like(pattern: re.Pattern[str], value: object) -> bool:
     return all(
-        isinstance(each, str) and words.OPTION.fullmatch(each)
-        for each in (value if isinstance(value, list) else [value])
+        isinstance(each, str) and pattern.fullmatch(each) for each in (value if isinstance(value, list) else [value])
     )
 
 
@@ -101,7 +101,7 @@ def _is_structural(block: dict[str, Any], kind: str, key: str, value: object, pl
     if value is None or value == "" or isinstance(value, bool):
         return True
     if key == "type" or (key == "cache_control" and isinstance(value, dict) and value.keys() <= {"type", "ttl"}):
-        return _is_option(list(value.values()) if isinstance(value, dict) else value)
+        return _all_like(words.OPTION, list(value.values()) if isinstance(value, dict) else value)
     if place.binary and key in words.PAYLOADS:
         return isinstance(value, str)
     if not place.known:
@@ -115,12 +115,14 @@ def _is_structural(block: dict[str, Any], kind: str, key: str, value: object, pl
             return all(token.isdigit() and isinstance(by, int | float) for token, by in bias.items())
         case "name", _:
             of_tool = place.parent in words.TOOL_HOLDERS or block.get("role") in ("tool", "function")
-            return (of_tool or bool(words.TOOL_TYPE.fullmatch(kind))) and _is_option(value)
+            return (of_tool or bool(words.TOOL_TYPE.fullmatch(kind))) and _all_like(words.ID, value)
         case "summary", "auto" | "concise" | "detailed":
             return True
     if words.OPAQUE.fullmatch(key):
         return place.by_model or place.parent == "choices" or kind.startswith("response.")
-    return bool(words.STRUCTURAL.fullmatch(key)) and _is_option(value)
+    if words.OPTION_FIELD.fullmatch(key):
+        return _all_like(words.OPTION, value)
+    return bool(words.ID_FIELD.fullmatch(key)) and _all_like(words.ID, value)
 
 
 def _value(holder: Any, index: str | int, key: str, place: _Place) -> Iterator[Field]:
@@ -177,7 +179,7 @@ def _schema(holder: Any, index: str | int, keyword: str, label: str) -> Iterator
     if keyword in words.SCHEMA_VALUES:
         yield Field(holder, index, label, False)
     elif isinstance(node, str):
-        if not (keyword in words.SCHEMA_WORDS and (words.CODE_NAME.fullmatch(node) or keyword.startswith("$"))):
+        if keyword not in words.SCHEMA_WORDS or not (words.CODE_NAME.fullmatch(node) or words.POINTER.fullmatch(node)):
             yield Field(holder, index, "", False)
     elif isinstance(node, list):
         for position in range(len(node)):

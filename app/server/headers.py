@@ -7,7 +7,7 @@ import httpx
 from starlette.datastructures import Headers
 
 from memveil.app.server.upstream import key_headers
-from memveil.app.server.vocabulary import OPTION
+from memveil.app.server.vocabulary import ID
 from memveil.engine.clients import TOKEN
 from memveil.engine.errors import InputError
 from memveil.engine.providers import Provider
@@ -40,7 +40,7 @@ def for_upstream(headers: Headers, provider: Provider, stored_key: str | None) -
 
 def query_for_upstream(query: Iterable[tuple[str, str]]) -> str:
     pairs = list(query)
-    if not all(name in _QUERY and OPTION.fullmatch(value) and not TOKEN.search(value) for name, value in pairs):
+    if not all(name in _QUERY and ID.fullmatch(value) and not TOKEN.search(value) for name, value in pairs):
         raise InputError(f"A query cannot be masked, so it may hold only these options: {', '.join(sorted(_QUERY))}.")
     return f"?{urlencode(pairs)}" if pairs else ""
 

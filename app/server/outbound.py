@@ -15,7 +15,7 @@ from memveil.engine.policy import Retention
 from memveil.engine.replay import Edit, Replay
 from memveil.engine.spans import Span
 from memveil.engine.taxonomy import LITERAL, Level, is_credential
-from memveil.engine.words import Finder, Folded, distinctive, with_every_mention
+from memveil.engine.words import Finder, Folded, distinctive
 from memveil.vault.entry import Entry, Verdict
 
 _UNMASKABLE = (
@@ -82,15 +82,20 @@ class Outbound:
             # A model's turn that the client has edited still holds values that were restored into it.
             spans = engine.propose(draft.text[start:end], policy, scope, find=find, every_known=passage.by_model)
             found += draft.placed(number, spans)
-            for edit in self._outdated.get(passage, ()):
-                if edit.type != LITERAL:
-                    found.append(draft.span_of(number, edit, Span(0, 0, edit.type, Level(edit.level))))
-        found = draft.in_values(found) + release.client_tokens(draft.text) + list(self._from_history())
+        found = draft.in_values(found) + release.client_tokens(draft.text)
+        if carried := [*self._from_outdated(), *self._from_history()]:
+            found += engine.terms.apply(draft.text, carried)
         if any(leaf.is_key for passage in self._new for leaf in passage.leaves):
             found += engine.propose(draft.text, policy, scope, find=lambda _: [])  # a known value, even as a key
-        masked = with_every_mention(draft.text, draft.in_leaves(filter(policy.masks, found)))
-        self._proposed = draft.in_leaves(policy.view([*masked, *(span for span in found if not policy.masks(span))]))
+        self._proposed = draft.in_leaves(release.spread(draft.text, draft.in_leaves(found), policy))
         return draft.proposals(self._proposed)
+
+    def _from_outdated(self) -> Iterator[Span]:
+        """What a record that no longer holds had masked. The person may have marked it, and no detector see it."""
+        for number, passage in enumerate(self._new):
+            for edit in self._outdated.get(passage, ()):
+                if edit.type != LITERAL:
+                    yield self._draft.span_of(number, edit)
 
     def _from_history(self) -> Iterator[Span]:
         """Mentions in the new text of what is masked in the history."""

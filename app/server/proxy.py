@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 import httpx
 from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from memveil.app.server import bodies, headers, release, upstream
@@ -113,8 +112,8 @@ class _Relay(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         caller = self._caller
         with release.detection(caller.engine) as find:
-            proposals = await run_in_threadpool(self._prepare, await self._request.body(), find)
-        content = await run_in_threadpool(
+            proposals = await asyncio.to_thread(self._prepare, await self._request.body(), find)
+        content = await asyncio.to_thread(
             self._masked, await caller.review(proposals, caller.policy, caller.client.scope)
         )
         try:
@@ -127,7 +126,7 @@ class _Relay(Response):
                     return
                 content = await response.aread()
             if stream:
-                content = await run_in_threadpool(self._restored, content)
+                content = await asyncio.to_thread(self._restored, content)
             await _reply(response, content)(scope, receive, send)
         finally:
             asyncio.get_running_loop().run_in_executor(None, self._inbound.close)
@@ -139,9 +138,9 @@ class _Relay(Response):
         try:
             with upstream.explaining_failures():
                 async for chunk in response.aiter_bytes():
-                    if restored := await run_in_threadpool(stream.feed, chunk):
+                    if restored := await asyncio.to_thread(stream.feed, chunk):
                         await send({"type": "http.response.body", "body": restored, "more_body": True})
-            last = await run_in_threadpool(stream.finish)
+            last = await asyncio.to_thread(stream.finish)
         except Exception as error:  # the status has gone out, so an event must tell of it
             last = stream.failure(error_body(self._request.url.path, explain(error)))
         await send({"type": "http.response.body", "body": last})
@@ -162,7 +161,7 @@ def _listing(provider: Provider) -> Callable[..., Awaitable[Response]]:
                 raise InputError("That is not a model's name.")
             path += f"/{quote(name, safe='/:')}"
         base = provider.upstream(caller.engine.settings)
-        url, sent = await run_in_threadpool(_target, request, caller, provider, base, path)
+        url, sent = await asyncio.to_thread(_target, request, caller, provider, base, path)
         async with upstream.exchange(request.state.http, url, sent, None) as response:
             return _reply(response, await response.aread())
 

@@ -13,7 +13,7 @@ from memveil.engine.masking import Masked
 from memveil.engine.policy import Policy, Retention
 from memveil.engine.spans import Span, merge
 from memveil.engine.taxonomy import Level
-from memveil.engine.words import other_mentions
+from memveil.engine.words import other_mentions, with_every_mention
 
 Find = Callable[[str], list[Span]]
 
@@ -36,6 +36,12 @@ def detection(engine: Engine) -> Iterator[Find]:
 def client_tokens(text: str) -> list[Span]:
     """An agent may read its own token out of a file. No level's toggle lets that out."""
     return [Span(*match.span(), "Token", Level.PL4, always=True) for match in TOKEN.finditer(text)]
+
+
+def spread(text: str, found: Sequence[Span], policy: Policy) -> list[Span]:
+    """The spans to propose: what was found, and every other mention of what is masked."""
+    masked = with_every_mention(text, filter(policy.masks, found))
+    return policy.view([*masked, *(span for span in found if not policy.masks(span))])
 
 
 def commit(caller: Caller, policy: Policy, text: str, proposed: Sequence[Span], decided: list[Span] | None) -> Masked:

@@ -12,7 +12,6 @@ from memveil.app.server.errors import EndpointError
 from memveil.engine.errors import InputError
 from memveil.engine.policy import Policy
 from memveil.engine.spans import Span
-from memveil.vault.errors import LockedError
 
 Decision = list[list[Span]]  # for each text, the spans to mask
 
@@ -78,12 +77,11 @@ class ReviewQueue:
 
     def detach(self) -> None:
         self._listener = None
-        for pending in self.pending():
-            pending.settle(_no_window())
+        self.refuse_all(_no_window)
 
-    def refuse_locked(self) -> None:
+    def refuse_all(self, cause: Callable[[], Exception]) -> None:
         for pending in self.pending():
-            pending.settle(LockedError())
+            pending.settle(cause())
 
     def pending(self) -> list[Pending]:
         """Oldest first. A request leaves when it is answered, times out, or its caller hangs up."""

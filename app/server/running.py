@@ -8,6 +8,7 @@ import threading
 import uvicorn
 
 from memveil.app.server.application import create_app
+from memveil.app.server.errors import EndpointError
 from memveil.app.server.review import ReviewQueue
 from memveil.engine.engine import Engine
 from memveil.vault.errors import MemVeilError
@@ -67,5 +68,6 @@ class Endpoint:
         if self._running:
             server, thread = self._running
             server.should_exit = True
+            self.reviews.refuse_all(lambda: EndpointError(503, "unavailable", "The endpoint has stopped."))
             thread.join()
             self._running = self.url = None

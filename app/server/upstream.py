@@ -16,9 +16,11 @@ _ANTHROPIC_VERSION = "2023-06-01"
 
 def key_headers(provider: Provider, key: str | None) -> dict[str, str]:
     """With no key there are no credentials, which suits a server such as Ollama."""
+    bearer = {"authorization": f"Bearer {key}"} if key else {}
     if provider is Provider.OPENAI:
-        return {"authorization": f"Bearer {key}"} if key else {}
-    return {"anthropic-version": _ANTHROPIC_VERSION} | ({"x-api-key": key} if key else {})
+        return bearer
+    # Anthropic's SDKs have sent the key in either header, so a compatible server may know only one of them.
+    return {"anthropic-version": _ANTHROPIC_VERSION} | bearer | ({"x-api-key": key} if key else {})
 
 
 @cache

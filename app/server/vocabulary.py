@@ -30,18 +30,22 @@ CONTAINERS = BLOCK_LISTS | frozenset(
 SCHEMAS = frozenset({"parameters", "input_schema", "output_schema", "schema"})
 SCHEMA_MAPS = frozenset({"properties", "patternProperties", "$defs", "definitions"})
 SCHEMA_WORDS = frozenset({"type", "required", "format", "$ref", "$schema"})
+POINTER = re.compile(r"#[\w$/.-]*|https?://json-schema\.org/[\w/#-]*", re.ASCII)
 SCHEMA_VALUES = frozenset({"default", "const", "enum", "examples", "example"})
 
-# Their values are left alone if they look like an id or an option.
-STRUCTURAL = re.compile(
+# Fields that are left alone, if their values have the look of an id or of an option.
+ID_FIELD = re.compile(
     r"id|(call|tool_call|tool_use|item|file|container|approval_request|previous_response|caller|connector)_ids?"
-    r"|vector_store_ids|role|status|phase|object|system_fingerprint|obfuscation|(finish|stop)_reason"
-    r"|tool_name|server_name|server_label|namespace|allowed_tools|allowed_callers|exclude_tools|tool_choice"
-    r"|function_call|require_approval|conversation|container|include|modalities|voice|detail|(encoding_)?format"
-    r"|media_type|(reasoning_)?effort|verbosity|service_tier|truncation|ttl|prompt_cache_retention|mode|display"
-    r"|search_context_size|inference_geo|speed|syntax|keep"
+    r"|vector_store_ids|system_fingerprint|obfuscation|conversation|container"
+    r"|tool_name|server_name|server_label|namespace|allowed_tools|exclude_tools"
 )
-OPTION = re.compile(r"[\w.:/|+=-]{1,1024}", re.ASCII)
+ID = re.compile(r"[\w.:/|+=-]{1,1024}", re.ASCII)
+OPTION_FIELD = re.compile(
+    r"role|status|phase|object|(finish|stop)_reason|allowed_callers|tool_choice|function_call|require_approval"
+    r"|include|modalities|voice|detail|(encoding_)?format|media_type|(reasoning_)?effort|verbosity|service_tier"
+    r"|truncation|ttl|prompt_cache_retention|mode|display|search_context_size|inference_geo|speed|syntax|keep"
+)
+OPTION = re.compile(r"[a-z_./+-]{1,64}(\d{1,2}|_\d{8}|_\d{4}_\d\d_\d\d)?|\d{1,3}[mh]")
 MODEL_ID = re.compile(r"\w[\w.:-]{0,99}(/\w[\w.:-]{0,99}){0,3}", re.ASCII)  # no part of it climbs the path
 TOOL_HOLDERS = frozenset(
     {"function", "functions", "function_call", "custom", "tools", "tool_choice", "json_schema", "format", "mcp_servers"}
@@ -54,7 +58,7 @@ NUMERIC = re.compile(
 UNLABELLED = PROSE | {"input", "output", "arguments", "system", "instructions", "description", "data"}
 
 # A name from a program, as opposed to data that is used as a key.
-CODE_NAME = re.compile(r"[A-Za-z_$.\[\]-]{1,64}(\d{1,3}[A-Za-z_$.\[\]-]{0,32})?")
+CODE_NAME = re.compile(r"(?=.{1,32}\Z)[A-Za-z_$.\[\]-]+(\d{1,3}[A-Za-z_$.\[\]-]*)?")
 
 PAYLOADS = frozenset({"data", "file_data", "result"})  # in a binary block
 DATA_URL = re.compile(r"data:[^,\s\"]{0,100};base64,")

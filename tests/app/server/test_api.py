@@ -4,7 +4,7 @@ import socket
 
 import pytest
 import schemathesis
-from hypothesis import settings
+from hypothesis import given, settings
 
 from memveil.app.server import limits
 from memveil.app.server.running import Endpoint, PortError
@@ -105,13 +105,14 @@ def test_a_busy_port_is_a_clear_error_and_a_stopped_endpoint_starts_again(rig):
     assert rig.chat(EMAIL)["content"] == EMAIL
 
 
-@pytest.fixture
-def described(rig):
+@pytest.mark.parametrize("path", ["/health", "/v1/detect", "/v1/mask", "/v1/unmask"])
+def test_the_api_keeps_to_its_description(rig, path):
     rig.allow(allow_loosening=True)
-    return schemathesis.openapi.from_url(f"{rig.url}/openapi.json")
+    [operation] = schemathesis.openapi.from_url(f"{rig.url}/openapi.json")[path].values()
 
+    @given(operation.as_strategy() | operation.as_strategy(generation_mode=schemathesis.GenerationMode.NEGATIVE))
+    @settings(max_examples=30)
+    def check(case):
+        case.call_and_validate(headers={"X-MemVeil-Token": rig.token})
 
-@schemathesis.pytest.from_fixture("described").include(path_regex="^/(health|v1/(detect|mask|unmask))$").parametrize()
-@settings(max_examples=20)
-def test_the_api_keeps_to_its_description(rig, case):
-    case.call_and_validate(headers={"X-MemVeil-Token": rig.token})
+    check()

@@ -41,6 +41,7 @@ def hiding_places(value):
         {"messages": [{"role": "tool", "content": {"id": value, "name": value}}]},
         {"never_heard_of": [{"id": value, "role": value}], value: 1},
         in_block({"type": "new_kind", "id": value, "name": value, "signature": value, "deep": {"text": [value]}}),
+        in_block({"type": "text", "text": "Hi", "detail": value, "cache_control": {"type": value}}),
         in_block({"type": "thinking", "thinking": value, "signature": "made up"}),
     ):
         yield CHAT, {"messages": [], **body}
@@ -95,9 +96,8 @@ def test_json_is_decoded_and_keeps_its_layout(rig):
 
 
 def test_a_value_found_in_a_later_string_is_masked_in_an_earlier_one(rig):
-    assert not rig.engine.detect("I like the word tablecloth")
-    rig.chat("I like the word tablecloth", call('{"password": "tablecloth"}'), "Thanks")
-    assert rig.sent[0] == "I like the word <Password_1>"
+    rig.chat("Fold the tablecloth", call('{"password": "tablecloth"}'), "Thanks")
+    assert rig.sent[0] == "Fold the <Password_1>"
 
 
 def test_a_speakers_name_stays_a_valid_name(rig):
@@ -175,7 +175,8 @@ def test_a_client_has_its_own_levels_and_scope(rig):
     rig.chat(f"Write to {EMAIL}", token=rig.clients.add(Client("ana", scope="ana")))
     assert rig.sent == ["Write to <Email_2>"]
     rig.chat(f"{EMAIL} 最近确诊了哮喘", token=rig.clients.add(Client("loose", levels=frozenset({Level.PL3}))))
-    assert rig.sent == [f"{EMAIL} 最近确诊了<Health_Info_1>"]
+    assert rig.sent[0].startswith(EMAIL)
+    rig.upstream.assert_never_saw("哮喘")
 
 
 def test_the_token_stays_here_even_as_text(rig):

@@ -15,8 +15,9 @@ PLAIN = "Please water the geraniums"
 
 
 def test_history_is_neither_detected_nor_changed_even_after_a_restart(rig, detected):
+    rig.know("哮喘", "Health_Info")
     rig.upstream.script.append(Turn("Noted: ＜email_1＞ and <Health\\_Info\\_1>, not <Phone_9>"))
-    history = [f"{EMAIL} 最近确诊了哮喘", rig.chat(f"{EMAIL} 最近确诊了哮喘")]
+    history = [f"Write to {EMAIL}", rig.chat(f"Write to {EMAIL}")]
     assert history[1]["content"] == f"Noted: {EMAIL} and 哮喘, not <Phone_9>"
     first = rig.sent
     rig.restart()

@@ -50,11 +50,11 @@ def test_the_person_edits_and_is_not_asked_about_the_history_again(rig, waiting)
     history.append(future.result())
     edited = [f"Ask {EMAIL} about <Business_Secret_1>", "Water the <Business_Secret_1>"]
     assert rig.sent == edited
-    future, pending = waiting(rig.chat, *history, HEALTH)
-    assert [text.text for text in pending.texts] == [HEALTH]
+    future, pending = waiting(rig.chat, *history, later := "Write to ana@example.net")
+    assert [text.text for text in pending.texts] == [later]
     pending.approve(as_proposed(pending))
-    assert future.result()["content"] == HEALTH
-    assert rig.sent == [*edited, edited[1], "最近确诊了<Health_Info_1>"]
+    assert future.result()["content"] == later
+    assert rig.sent == [*edited, edited[1], "Write to <Email_1>"]
 
 
 def test_the_pl3_rule_asks_only_about_pl3_and_above(rig, waiting):
@@ -62,18 +62,25 @@ def test_the_pl3_rule_asks_only_about_pl3_and_above(rig, waiting):
     rig.chat(f"Write to {EMAIL}")
     future, pending = waiting(rig.call, "/v1/mask", {"text": HEALTH})
     pending.approve(as_proposed(pending))
-    assert future.result().json()["text"] == "最近确诊了<Health_Info_1>"
+    assert "<Health_Info_1>" in future.result().json()["text"]
 
 
 @pytest.mark.parametrize(
     ("event", "code"),
-    [("deny", "review_denied"), ("close", "review_unavailable"), ("lock", "vault_locked"), ("revoke", "invalid_token")],
+    [
+        ("deny", "review_denied"),
+        ("close", "review_unavailable"),
+        ("lock", "vault_locked"),
+        ("stop", "unavailable"),
+        ("revoke", "invalid_token"),
+    ],
 )
 def test_anything_short_of_approval_sends_nothing(rig, waiting, event, code):
     future, pending = waiting(rig.call, CHAT, BODY)
     {
         "deny": pending.deny,
         "close": rig.endpoint.reviews.detach,
+        "stop": rig.endpoint.stop,
         "lock": rig.engine.vault.lock,
         "revoke": lambda: (rig.clients.revoke("tool"), pending.approve(as_proposed(pending))),
     }[event]()

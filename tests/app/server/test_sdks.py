@@ -152,14 +152,14 @@ def test_credentials_are_the_stored_key_the_callers_own_or_none(rig, gpt, claude
         for client in clients:
             client.models.list()
         headers = [each.headers for each in rig.upstream.received[-2:]]
-        return [each.get("authorization") or each.get("x-api-key") for each in headers]
+        return [each.get("authorization", each.get("x-api-key", "")).removeprefix("Bearer ") for each in headers]
 
-    assert credentials(gpt, claude) == [None, None]
+    assert credentials(gpt, claude) == ["", ""]
     for provider in Provider:
         ProviderKeys(rig.engine.vault).set(provider, f"stored-{provider}")
-    assert credentials(gpt, claude) == ["Bearer stored-openai", "stored-anthropic"]
+    assert credentials(gpt, claude) == ["stored-openai", "stored-anthropic"]
     apart = {"default_headers": {"X-MemVeil-Token": rig.token}}
-    assert credentials(*(each.with_options(api_key="own", **apart) for each in (gpt, claude))) == ["Bearer own", "own"]
+    assert credentials(*(each.with_options(api_key="own", **apart) for each in (gpt, claude))) == ["own", "own"]
     assert credentials(gpt.with_options(**apart), claude.with_options(**apart))[1] == "stored-anthropic"
     rig.upstream.assert_never_saw(rig.token)
 

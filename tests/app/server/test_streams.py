@@ -24,7 +24,9 @@ AWKWARD = 'Bo "B" \\ 张\n😀'
 # What a model writes, and what it becomes. Some change their meaning next to a letter, so those end in a space.
 FRAGMENTS = {
     **dict.fromkeys(["<Email_1>", "&lt;Email_1&gt;", "<Email\\_1>", "＜email_1＞", "\\<Email_1\\>"], EMAIL),
-    **{"<Real_Name_1>": AWKWARD, "到Email_1吧": f"到{EMAIL}吧", " Email_1 ": f" {EMAIL} "},
+    "<Real_Name_1>": AWKWARD,
+    "到Email_1吧": f"到{EMAIL}吧",
+    " Email_1 ": f" {EMAIL} ",
     **{
         text: text
         for text in ["<Email_12>", " my_Email_1 ", "<Ema ", "张😀", "\r\n", "\u2028", 'a"', "\\ ", "&l ", "<<."]
@@ -108,8 +110,8 @@ def test_any_cutting_gives_the_uncut_result(inbound, stream, events, read):
 
 def test_only_a_possible_placeholder_is_held_back(inbound):
     restorer = inbound.restorer(prose=True)
-    pieces = ["Mail ", "<Ema", "il_1", "> if a <", " b", " 张 Email_1"]
-    assert [*map(restorer.feed, pieces), restorer.finish()] == ["Mail ", "", "", f"{EMAIL} if a ", "< b", " 张 ", EMAIL]
+    pieces = ["Mail ", "<Ema", "il_1", "> if a <", " 2", " 张 Email_1"]
+    assert [*map(restorer.feed, pieces), restorer.finish()] == ["Mail ", "", "", f"{EMAIL} if a ", "< 2", " 张 ", EMAIL]
 
 
 def test_a_reply_in_json_stays_valid_and_prose_is_not_escaped(inbound):
@@ -130,7 +132,7 @@ def test_interleaved_blocks_are_restored_apart_and_keep_their_event_lines(inboun
     ]
     content = through(MessageStream(inbound), [b": ping\n\n", *sse(events)])
     assert content.startswith(b": ping\n\n")
-    comment, *events = EventReader().feed(content)
+    _, *events = EventReader().feed(content)
     assert [event.fields for event in events] == [("event: content_block_delta",)] * 5 + [
         ("event: content_block_stop",)
     ]
