@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from memveil.engine import extras
 from memveil.engine.dp.categories import categories
 from memveil.engine.dp.embedder import Embed
 from memveil.engine.dp.errors import UnavailableError
@@ -25,9 +25,7 @@ def opendp() -> Any:
     try:
         import opendp.prelude as library
     except ImportError:
-        project = Path(__file__).resolve().parents[2]
-        folder = project if (project / "pyproject.toml").exists() else "/path/to/memveil"
-        raise UnavailableError(f'Differential privacy needs the dp extra: pip install "{folder}[dp]"') from None
+        raise UnavailableError(f"Differential privacy needs the dp extra: {extras.install_command('dp')}") from None
     library.enable_features("contrib")
     return library
 

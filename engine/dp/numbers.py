@@ -16,6 +16,7 @@ from memveil.engine.settings.dp import Attribute
 from memveil.engine.spans import Range, Span
 
 _REACH = 60
+_LONGEST_SPAN = 200  # a longer one is prose, and no reading
 _CLAUSE_END = regex.compile(r"[，。；！？;!?\n]|[,.](?!\d)| (?:and|but) ")
 _USUAL_INCOME = {"en": ("USD", 1), "zh": ("CNY", 12)}  # where no currency or period is named
 # With no unit of ours, a number must not have another's.
@@ -111,6 +112,8 @@ def _per_year(match: regex.Match[str], language: str) -> int:
 
 def numbers_in(text: str, folded: str, span: Span, language: str) -> Iterator[Number]:
     """The numbers that touch a span. They may overlap. `folded` is the text with plain digits, at the same offsets."""
+    if span.end - span.start > _LONGEST_SPAN:
+        return
     # An income with no currency is read last, once no currency has claimed it.
     for measure in sorted(measures().values(), key=lambda measure: measure.name == _USUAL_INCOME[language][0]):
         if measure.type != span.type:

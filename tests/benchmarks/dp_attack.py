@@ -1,7 +1,6 @@
 """An attacker who knows the mechanisms, and guesses which band or label a person's value has.
 
-Each band or label is equally likely beforehand. The attacker learns what each tends to release from draws of its
-own, and names the likeliest.
+Each band or label is equally likely beforehand. The attacker names the one under which what it saw is likeliest.
 """
 
 import math
@@ -15,14 +14,14 @@ from memveil.engine.dp.allocation import UNIT, allocate
 from memveil.engine.dp.categories import MATCHED, categories
 from memveil.engine.dp.labels import label
 from memveil.engine.dp.measures import measures
-from memveil.engine.dp.mechanisms import choose
+from memveil.engine.dp.mechanisms import Laplace, choose
 from memveil.engine.dp.values import Value
 from memveil.engine.spans import Span
 from memveil.engine.taxonomy import TYPES
 from tests.benchmarks.dp_people import FREE_TEXTS
 
 MENTIONS = 10
-DRAWS = 1200  # for each kind: half to learn from, and half to guess
+DRAWS = 1200  # for each measure
 PEOPLE = 60
 VECTORS = 160
 
@@ -59,10 +58,26 @@ def _classes(name):
     return [[Value(Attribute(name), name, term[0], term[0].lower(), "") for term in each[:4]] for each in terms]
 
 
+def _price(memory, value):
+    return allocate(memory.engine.settings.dp, value.attribute, 0).price / UNIT
+
+
 def _noise(memory, value, embed):
     mechanism, secret = choose(value, embed)
-    price = allocate(memory.engine.settings.dp, value.attribute, 0).price / UNIT
-    return mechanism.noise(mechanism.scale(price)), secret
+    return mechanism.noise(mechanism.scale(_price(memory, value))), secret
+
+
+def _log_likelihoods(memory, values, embed):
+    """Of each release, up to a term that all values share. A softmax stands in for permute-and-flip."""
+    rows = []
+    for value in values:
+        mechanism, secret = choose(value, embed)
+        scale = mechanism.scale(_price(memory, value))
+        if isinstance(mechanism, Laplace):
+            return -abs(np.arange(mechanism.outputs()[0]) - secret[0]) / scale
+        odds = np.exp(np.array(secret) / scale)
+        rows.append(odds / odds.sum())
+    return np.log(np.mean(rows, 0))
 
 
 def _draws(memory, values, count, embed):
@@ -102,12 +117,11 @@ def attack(memory, embed, name_of_run):
     for name, values in classes.items():
         size = len(values)
         drawn = np.array([_draws(memory, each, DRAWS // size, embed) for each in values])
-        learned, unseen = np.array_split(drawn, 2, axis=1)
-        likelihoods[name] = table = np.log([np.bincount(row, minlength=size) + 1 for row in learned])
+        likelihoods[name] = table = np.array([_log_likelihoods(memory, each, embed) for each in values])
         truths = np.arange(size)[:, None]
         truthful[name] = size, float(np.mean(drawn == truths))
-        once.append(np.mean(table.argmax(0)[unseen] == truths))
-        groups = unseen[:, : unseen.shape[1] // MENTIONS * MENTIONS].reshape(size, -1, MENTIONS)
+        once.append(np.mean(table.argmax(0)[drawn] == truths))
+        groups = drawn[:, : drawn.shape[1] // MENTIONS * MENTIONS].reshape(size, -1, MENTIONS)
         fresh.append(np.mean(table[:, groups].sum(-1).argmax(0) == truths))
         odds = math.exp(_noise(memory, values[0][0], embed)[0].epsilon)
         bounds.append(odds / (odds + size - 1))

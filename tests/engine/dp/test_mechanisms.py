@@ -13,6 +13,7 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
+from memveil.engine import extras
 from memveil.engine.dp import Attribute
 from memveil.engine.dp.categories import categories
 from memveil.engine.dp.mechanisms import DELTA, GRID, Gaussian, Laplace, Selection, choose
@@ -118,5 +119,4 @@ def test_opendp_loads_only_when_needed_and_its_absence_names_the_fix():
         memory.protect("hello", spans=[])
     """
     last = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr.splitlines()[-1]
-    assert 'needs the dp extra: pip install "' in last
-    assert last.endswith('[dp]"')
+    assert last.endswith(f"needs the dp extra: {extras.install_command('dp')}")

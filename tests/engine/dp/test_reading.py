@@ -89,6 +89,7 @@ def test_values_are_read(source, expected):
         "I take ⟦metformin 500 mg|health⟧",
         "record ⟦MRN 4481920|health⟧",
         "what was my ⟦blood pressure|health⟧?",
+        pytest.param("月薪⟦" + "一" * 90_000 + "|money⟧", id="a very long span"),
         "I work at ⟦Initech|job⟧",
         "我毕业于⟦复旦大学|job⟧",
         "write to ⟦bo@example.org|Email⟧",
