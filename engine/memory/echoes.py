@@ -6,6 +6,7 @@ Known values do not cover all of that: `35` is too short to look for, and a prom
 import json
 import re
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Lock
 
@@ -26,8 +27,13 @@ class _Echo:
     scope: str = field(repr=False)
 
 
-def _spellings(value: str) -> set[str]:
-    return {value, repr(value)[1:-1], repr(f'"{value}')[2:-1], json.dumps(value, ensure_ascii=False)[1:-1]}
+_QUOTINGS: list[Callable[[str], str]] = [
+    str,
+    lambda text: repr(text)[1:-1],
+    lambda text: repr(f'"{text}')[2:-1],  # inside a string that has both kinds of quote
+    lambda text: json.dumps(text)[1:-1],
+    lambda text: json.dumps(text, ensure_ascii=False)[1:-1],
+]
 
 
 class Echoes:
@@ -48,10 +54,11 @@ class Echoes:
                     continue
                 before = _ESCAPABLE.split(restored.text[max(mark.start - _CONTEXT, 0) : mark.start])[-1]
                 after = _ESCAPABLE.split(restored.text[mark.end : mark.end + _CONTEXT])[0]
-                for value in _spellings(entry.value):
-                    span = Span(len(before), len(before) + len(value), entry.type, Level(entry.level))
-                    self._snippets[before + value + after] = _Echo(span, entry.scope)
-                    self._snippets.move_to_end(before + value + after)
+                for quoting in _QUOTINGS:
+                    lead, value, tail = map(quoting, (before, entry.value, after))
+                    span = Span(len(lead), len(lead + value), entry.type, Level(entry.level))
+                    self._snippets[lead + value + tail] = _Echo(span, entry.scope)
+                    self._snippets.move_to_end(lead + value + tail)
             while len(self._snippets) > KEPT:
                 self._snippets.popitem(last=False)
 
@@ -65,4 +72,8 @@ class Echoes:
             if echo.scope == scope or distinctive(snippet)
             for match in re.finditer(re.escape(snippet), text)
         ]
-        return [span for span in spans if not inside_word(text, span.start) and not inside_word(text, span.end)]
+        return [span for span in spans if distinctive(span.of(text)) or not _inside_word(text, span)]
+
+
+def _inside_word(text: str, span: Span) -> bool:
+    return inside_word(text, span.start) or inside_word(text, span.end)

@@ -12,18 +12,17 @@ from memveil.engine.memory.aliases import ANY, USER, plain_id
 from memveil.engine.memory.messages import mask_messages
 from memveil.engine.memory.proxy import Call, Proxy, Steps
 from memveil.engine.memory.shapes import Walk
+from memveil.engine.memory.veil import OWNERS
+from memveil.vault.records import Shelf
 
 _IDS = {USER: USER, "actor_id": USER, "entity_id": USER, "agent_id": "agent_id", "run_id": "run_id", "app_id": "app_id"}
 _OPERATORS = frozenset({"eq", "ne", "gt", "gte", "lt", "lte", "in", "nin", "contains", "icontains"})
-# Parameters and filter fields that steer a call, and carry nothing of the person's.
-_PLAIN = frozenset(
-    {
-        *("memory_id", "memory_ids", "memory_export_id", "idempotency_key", "memory_type", "feedback", "llm"),
-        *("top_k", "limit", "threshold", "page", "page_size", "fields", "version", "output_format"),
-        *("timestamp", "expiration_date", "reference_date", "start_date", "end_date", "created_at", "updated_at"),
-    }
-)
-_BY_MEMORY_ID = frozenset({"get", "update", "history", "feedback"})
+# Fields and parameters that steer a call, and carry nothing of the person's.
+_PLAIN_FIELDS = frozenset({"memory_ids", "timestamp", "expiration_date", "created_at", "updated_at"})
+_PLAIN = _PLAIN_FIELDS | {
+    *("memory_id", "memory_export_id", "idempotency_key", "memory_type", "feedback", "llm", "version", "fields"),
+    *("top_k", "limit", "threshold", "page", "page_size", "output_format", "reference_date", "start_date", "end_date"),
+}
 
 
 def _people(data: object) -> Iterator[str]:
@@ -84,56 +83,62 @@ class VeiledMem0(Proxy):
         people = list(dict.fromkeys(_people(call.arguments)))
         if call.method.startswith("batch_"):
             return (yield from self._batch(call))
-        if call.method in _BY_MEMORY_ID and not people:
-            # The result of `get` names its owner itself.
-            owner = yield from self._owner(call.arguments.get("memory_id"), ask=call.method != "get")
-            if owner is None and call.method != "get":
-                if call.method != "history":
-                    raise InputError("There is no memory with this id.")
-                return self._veil.restore((yield call), [])
-            people = [] if owner is None else [owner]
+        memory_id = call.arguments.get("memory_id")
+        if call.method in ("update", "feedback") and not people:
+            people = [(yield from self._owner_to_write(memory_id))]
+        elif call.method == "history":
+            owner = yield from self._owner(memory_id)
+            return self._veil.restore((yield call.masked(self._argument)), [] if owner is None else [owner])
+        elif call.method == "get" and (owner := self._owners.get(str(memory_id))):
+            people = [owner]
         if call.method == "add" and len(people) > 1:
             raise InputError("A memory is added for one user_id at a time.")
         whole = call.method in ("delete_all", "delete_users") and _conditions(call.arguments) == {USER}
-        erasures = [self._veil.before_deleting(person) for person in people if whole]
+        erase = self._veil.before_deleting(people[0]) if whole and len(people) == 1 else None
         call = call.masked(lambda name, value: self._argument(name, value, people))
         result = (yield from _search(call)) if call.method == "search" else (yield call)
         if call.method == "add":
             self._note_owner(result, people[0] if people else self._veil.own_scope)
         result = self._restore(result, people)
-        for erase in erasures:
+        if erase:
             erase()
         return result
 
     def _batch(self, call: Call) -> Steps:
         memories = []
         for memory in call.arguments.get("memories", ()):
-            owner = yield from self._owner(memory.get("memory_id"), ask=len(memory) > 1)
-            if owner is None and len(memory) > 1:
-                raise InputError("There is no memory with this id.")
-            people = [] if owner is None else [owner]
+            people = [(yield from self._owner_to_write(memory.get("memory_id")))] if len(memory) > 1 else []
             memories.append({name: self._argument(name, value, people) for name, value in memory.items()})
-        return (yield call.masked(lambda name, value: memories if name == "memories" else self._data(name, value, [])))
+        return (yield call.masked(lambda name, value: memories if name == "memories" else self._argument(name, value)))
 
-    def _owner(self, memory_id: object, *, ask: bool) -> Steps:
+    @property
+    def _owners(self) -> Shelf:
+        return self._veil.vault.shelf(OWNERS)
+
+    def _owner(self, memory_id: object) -> Steps:
         """The scope of a memory: from the vault, which also knows deleted ones, or else from Mem0."""
-        owner = self._veil.vault.shelf("memory_owner").get(str(memory_id))
-        if owner is None and ask and (memory := (yield Call("get", {"memory_id": memory_id}, 1))):
+        owner = self._owners.get(str(memory_id))
+        if owner is None and (memory := (yield Call("get", {"memory_id": memory_id}, 1))):
             owner = self._user_of(memory) or self._veil.own_scope
             self._note_owner(memory, owner)
+        return owner
+
+    def _owner_to_write(self, memory_id: object) -> Steps:
+        if (owner := (yield from self._owner(memory_id))) is None:
+            raise InputError("There is no memory with this id.")
         return owner
 
     def _note_owner(self, result: object, scope: str) -> None:
         memories = result.get("results", [result]) if isinstance(result, Mapping) else result
         if isinstance(memories, list):
             ids = [memory["id"] for memory in memories if isinstance(memory, Mapping) and "id" in memory]
-            self._veil.vault.shelf("memory_owner").put(dict.fromkeys(map(str, ids), scope))
+            self._owners.put(dict.fromkeys(map(str, ids), scope))
 
     def _user_of(self, record: Mapping[str, Any]) -> str | None:
         alias = record.get(USER)
         return self._veil.aliases.real(alias) if isinstance(alias, str) and alias != ANY else None
 
-    def _argument(self, name: str, value: Any, people: Sequence[str]) -> object:
+    def _argument(self, name: str, value: Any, people: Sequence[str] = ()) -> object:
         scope = people[0] if len(people) == 1 else self._veil.own_scope
         if name == "options" and isinstance(value, BaseModel):
             given = {field: item for field, item in value if field in value.model_fields_set and item is not None}
@@ -146,10 +151,10 @@ class VeiledMem0(Proxy):
             return self._veil.text(value, scope, noisy=True)
         if name == "filters":
             return self._filter(value, people)
-        return self._data(name, value, people)
+        return value if name in _PLAIN else self._data(name, value, people)
 
     def _data(self, name: str, value: Any, people: Sequence[str], operator: str = "eq") -> Any:
-        if name in _PLAIN or value == ANY:
+        if name in _PLAIN_FIELDS or value == ANY:
             return value
         if name in _IDS:
             return Walk(lambda item, _: self._veil.aliases.of(_IDS[name], plain_id(item)), str)(value)
@@ -157,7 +162,7 @@ class VeiledMem0(Proxy):
         if name == "metadata" and isinstance(value, Mapping):
             ids = {key: self._data(key, item, people) for key, item in value.items() if key in _IDS}
             rest = {key: item for key, item in value.items() if key not in _IDS}
-            return {**self._veil.data(rest, scope, keep=("created_at", "updated_at", "expiration_date")), **ids}
+            return {**self._veil.data(rest, scope, keep=_PLAIN_FIELDS), **ids}
         return self._veil.operand(value, scope, name, operator)
 
     def _filter(self, node: Any, people: Sequence[str]) -> Any:

@@ -26,6 +26,7 @@ from memveil.engine.words import with_every_mention
 from memveil.vault.entry import DEFAULT_SCOPE, Entry
 
 CLIENT = "memory"
+OWNERS, _CLEAR, _CREDENTIALS = "memory_owner", "memory_clear", "memory_credential"
 _NUMBER = "memveil-number:"  # marks a masked value that was a number, and is to come back as one
 _FIELD_NAME = re.compile(r"\$?[a-z_]{1,32}")
 _MAY_HOLD_PLACEHOLDER = re.compile(r"_[1-9]")
@@ -82,7 +83,7 @@ class Veil:
 
     def _detect(self, text: str, name: str, scope: str) -> list[Span]:
         """The detector reads a field's name before its value: `hunter2` alone is no password."""
-        lead = f"{name.replace('_', ' ')}: " if name else ""
+        lead = f"{name.replace('_', ' ')}: " if name not in ("", "content", "text") else ""
         found = [span for span in self._engine.find(lead + text) if span.end > len(lead)]
         moved = [span.at(max(span.start - len(lead), 0), span.end - len(lead)) for span in found]
         return moved + self._echoes.find(text, scope)
@@ -106,7 +107,7 @@ class Veil:
             return text
         # A generic placeholder's name does not say that it stood for a credential.
         if fleeting := {each.placeholder: True for each in masked.replacements if each.placeholder and not each.stored}:
-            self.vault.shelf("memory_credential", scope).put(fleeting)
+            self.vault.shelf(_CREDENTIALS, scope).put(fleeting)
         return masked.text
 
     def _known(self, text: str, scope: str, *, every_known: bool) -> str:
@@ -139,7 +140,10 @@ class Veil:
         One that went out in the clear stays so unless there is a better reason than having been detected elsewhere.
         Else one false alarm on "travel" would hide every memory that is filed under it.
         """
-        text, clear = str(value), self.vault.shelf("memory_clear", scope)
+        if name == "arguments" and isinstance(value, str) and value.startswith("{"):
+            with suppress(json.JSONDecodeError):  # a tool call's JSON, whose escapes would hide values
+                return json.dumps(self.data(json.loads(value), scope, noisy=noisy), ensure_ascii=False)
+        text, clear = str(value), self.vault.shelf(_CLEAR, scope)
         key = self.vault.pseudonym("memory field", text) if len(text) <= _LONGEST_LABEL else None
         was_clear = key is not None and clear.get(key)
         find = partial(self._detect, name=name, scope=scope)
@@ -186,7 +190,8 @@ class Veil:
             restored = self._engine.restore(text, resolve, client=CLIENT)
             self._echoes.note(restored)
             for placeholder in restored.unknown:
-                left[placeholder] = any(self.vault.shelf("memory_credential", s).get(placeholder) for s in scopes)
+                noted = any(self.vault.shelf(_CREDENTIALS, scope).get(placeholder) for scope in scopes)
+                left[placeholder] = noted or placeholder in restored.expired
             return restored.text
 
         def scalar(item: Scalar, _: str) -> object:
@@ -215,9 +220,9 @@ class Veil:
         with self.vault.transaction(write=True):
             stored = entries.by_value(scope, entries.values_after(scope, 0)[0]).values()
             entries.delete([entry.placeholder for entry in (*stored, *entries.in_memory()) if entry.scope == scope])
-            for kind in ("memory_clear", "memory_credential"):
+            for kind in (_CLEAR, _CREDENTIALS):
                 self.vault.shelf(kind, scope).trim(0)
-            owners = self.vault.shelf("memory_owner")
+            owners = self.vault.shelf(OWNERS)
             owners.delete([record.key for record in owners.all() if record.value == scope])
             self.aliases.forget(scope)
             (self._dp or PrivateMemory(self._store)).forget(scope)

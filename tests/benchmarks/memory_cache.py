@@ -13,7 +13,7 @@ FOLDER = platformdirs.user_cache_path("memveil-tests")
 
 
 class Cached:
-    """A function of one text, whose results all processes share. A new `version` starts afresh."""
+    """A function from texts to their results, which all processes share. A new `version` starts afresh."""
 
     def __init__(self, version, compute):
         FOLDER.mkdir(parents=True, exist_ok=True)
@@ -22,13 +22,20 @@ class Cached:
         self._database.execute("PRAGMA synchronous = OFF")
         self._database.execute("CREATE TABLE IF NOT EXISTS result (key BLOB PRIMARY KEY, value BLOB)")
 
+    def _key(self, text):
+        return hashlib.sha256(f"{self._version} {text}".encode()).digest()
+
+    def _stored(self, text):
+        return self._database.execute("SELECT value FROM result WHERE key = ?", [self._key(text)]).fetchone()
+
+    def fill(self, texts):
+        if missing := [text for text in dict.fromkeys(texts) if not self._stored(text)]:
+            rows = zip(map(self._key, missing), map(pickle.dumps, self._compute(missing)), strict=True)
+            self._database.executemany("INSERT OR REPLACE INTO result VALUES (?, ?)", rows)
+
     def __call__(self, text):
-        key = hashlib.sha256(f"{self._version} {text}".encode()).digest()
-        if row := self._database.execute("SELECT value FROM result WHERE key = ?", [key]).fetchone():
-            return pickle.loads(row[0])
-        value = self._compute(text)
-        self._database.execute("INSERT OR REPLACE INTO result VALUES (?, ?)", [key, pickle.dumps(value)])
-        return value
+        self.fill([text])
+        return pickle.loads(self._stored(text)[0])
 
 
 def detector_version():
@@ -42,12 +49,11 @@ def detector_version():
     return digest.hexdigest()
 
 
-class CachedEmbedder:
+class CachedEmbedder(Cached):
     """MemVeil's multilingual embedder, with the one method that Mem0 calls on its own."""
 
     def __init__(self):
-        embedder = Embedder()
-        self._cached = Cached(REVISION, lambda text: embedder([text])[0])
+        super().__init__(REVISION, Embedder())
 
     def embed(self, text, memory_action=None):
-        return self._cached(text).tolist()
+        return self(text).tolist()

@@ -45,15 +45,25 @@ def _sources(evidence, messages):
             yield holders[0], piece
 
 
-def memprivacy(path):
-    """Each user's own messages. A question whose evidence quotes none of them has no sources."""
+def _thinned(messages, evidence, size):
+    """Every message that is quoted, and evenly spaced others up to `size` in all."""
+    quoted = {number for each in evidence for number, _ in _sources(each, messages)}
+    others = [number for number in range(len(messages)) if number not in quoted]
+    room = min(size - len(quoted), len(others))
+    kept = quoted | {others[step * len(others) // room] for step in range(room)}
+    return tuple(messages[number] for number in sorted(kept))
+
+
+def memprivacy(path, size=None):
+    """Each user's own messages, or `size` of them. A question whose evidence quotes none of them has no sources."""
     people, groups = [], frozenset(["memprivacy"])
     for line in path.read_text("utf-8").splitlines():
         user = json.loads(line)
         messages = tuple(turn["content"] for turn in user["dialogues"] if turn["role"] == "user")
-        questions = [
-            Question(each["question"], each["answer"], tuple(_sources(each["evidence"], messages)), groups)
-            for each in user["questions"]
-        ]
-        people.append(Person(user["uuid"], messages, tuple(questions)))
+        kept = _thinned(messages, [each["evidence"] for each in user["questions"]], size or len(messages))
+        questions = []
+        for each in user["questions"]:
+            sources = [(kept.index(messages[number]), words) for number, words in _sources(each["evidence"], messages)]
+            questions.append(Question(each["question"], each["answer"], tuple(sources), groups))
+        people.append(Person(user["uuid"], kept, tuple(questions)))
     return people

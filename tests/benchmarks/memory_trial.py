@@ -58,7 +58,11 @@ class Tap:
     """Stands right before Mem0, and keeps what a cloud model would see of the last search."""
 
     def __init__(self, memory):
-        self._memory, self.add, self.texts = memory, memory.add, {}
+        self._memory, self.texts = memory, {}
+
+    def add(self, messages, **options):
+        self._memory.embedding_model.fill(message["content"] for message in messages)  # a batch is quicker
+        return self._memory.add(messages, **options)
 
     def search(self, query, **options):
         self.query = query.strip() or "?"  # `complete` can leave nothing
@@ -77,7 +81,8 @@ class Blanking:
         return re.sub(r"<Privacy_\d+>", "***", self._veil.text(text, user_id))
 
     def add(self, messages, user_id, **options):
-        return self._memory.add(self._blank(messages, user_id), user_id=user_id, **options)
+        blanked = [{**message, "content": self._blank(message["content"], user_id)} for message in messages]
+        return self._memory.add(blanked, user_id=user_id, **options)
 
     def search(self, query, filters, **options):
         return self._memory.search(self._blank(query, filters["user_id"]), filters=filters, **options)
@@ -107,7 +112,7 @@ def _vault():
         os.environ["MEMVEIL_HOME"] = folder
         with PrivacyStore(passphrase="benchmark") as store:
             engine = engine_of(store)
-            engine.find = Cached(_shared()[1], engine.find)
+            engine.find = Cached(_shared()[1], lambda texts, find=engine.find: list(map(find, texts)))
             yield store
 
 
@@ -140,6 +145,14 @@ def _protected(memory, store, condition):
     return wrap_mem0(memory, store, **options) if condition.mode else memory
 
 
+def prepare(person):
+    """Detect each of a person's texts once, for all conditions."""
+    questions = [question.text for question in person.questions if question.sources]
+    with _vault() as store:
+        engine_of(store).find.fill([*person.messages, *questions])
+    _shared()[0].fill(questions)
+
+
 def run(condition, people, model=None):
     outcomes = []
     with _vault() as store, _mem0() as mem0:
@@ -147,7 +160,8 @@ def run(condition, people, model=None):
             mem0.reset()
             store.scope = person.name
             memory = _protected(tap := Tap(mem0), store, condition)
-            ids = [memory.add(text, user_id=person.name, infer=False)["results"][0]["id"] for text in person.messages]
+            messages = [{"role": "user", "content": text} for text in person.messages]
+            ids = [added["id"] for added in memory.add(messages, user_id=person.name, infer=False)["results"]]
             for question in person.questions:
                 if question.sources or model:
                     found = memory.search(question.text, filters={"user_id": person.name}, top_k=TOP)["results"]

@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import os
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -10,9 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.memory_sets import memprivacy, model_written
-from tests.benchmarks.memory_trial import TOP, Condition, Model, run
+from tests.benchmarks.memory_trial import TOP, Condition, Model, prepare, run
 
 TARGET = 2  # points below no protection
+STORED = 50  # messages of each MemPrivacy user: they are long, and embedding them is most of the work
 LEVELS = {"PL2,PL3,PL4": "PL2–4", "PL3,PL4": "PL3–4", "PL4": "PL4"}
 ALL = next(iter(LEVELS))
 PLAIN = Condition("no protection")
@@ -110,11 +112,17 @@ def main():
     parser.add_argument("--plot", type=Path, default=Path(__file__).parents[2] / "docs/images/memory-utility.png")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="conditions to run at once")
     parser.add_argument("--qa", nargs=2, metavar=("URL", "MODEL"), help="also answer and judge; key in MEMVEIL_QA_KEY")
+    parser.add_argument("--whole", action="store_true", help=f"store all of a MemPrivacy user's messages, not {STORED}")
     options = parser.parse_args()
-    people = model_written() + (memprivacy(options.memprivacy) if options.memprivacy else [])
+    size = None if options.whole or options.qa else STORED
+    people = model_written() + (memprivacy(options.memprivacy, size) if options.memprivacy else [])
     trial = partial(run, people=people, model=options.qa and Model(*options.qa))
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
-        results = dict(zip(CONDITIONS, pool.map(trial, CONDITIONS), strict=True))
+        list(pool.map(prepare, people))
+        results = {}
+        for condition, outcomes in zip(CONDITIONS, pool.map(trial, CONDITIONS), strict=True):
+            results[condition] = outcomes
+            print(table(results).splitlines()[-1], file=sys.stderr)
     plot(results, options.plot)
     print(table(results))
     typed = change(results, CONDITIONS[1], WRITTEN)[0]

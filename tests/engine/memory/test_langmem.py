@@ -77,6 +77,7 @@ def test_the_memory_manager_writes_and_updates_on_placeholders(memories, model, 
     assert item.namespace == MINE
     assert item.value == {"kind": "Memory", "content": {"content": f"Reach them at {EMAIL} or {PHONE}"}}
     assert "Reach them at <Email_1> or <Phone_1>" in held(inner)
+    assert re.search(r"<session_[0-9a-f-]{36}>", server.seen)
     assert leaked(held(inner)) == leaked(server.seen) == []
 
 
@@ -134,12 +135,15 @@ def test_the_model_masks_history_and_restores_its_reply(model, server):
     assert leaked(server.seen) == []
 
 
-def test_a_restored_memory_is_masked_again_when_the_run_names_nobody(memories, model, server, engine, monkeypatch):
-    memories.put(MINE, "a", {"text": ENGLISH})
-    prompt = f"Memories: {memories.get(MINE, 'a').value}"
+@pytest.mark.parametrize("quoting", [str, json.dumps])
+def test_a_restored_memory_is_masked_again_when_the_run_names_nobody(
+    memories, model, server, engine, monkeypatch, quoting
+):
+    memories.put(MINE, "a", {"text": ENGLISH, "more": CHINESE})
+    prompt = f"Memories: {quoting(memories.get(MINE, 'a').value)}"
     monkeypatch.setattr(engine, "find", lambda text: [])
     assert model.invoke(prompt).content == prompt
-    assert leaked(server.seen) == []
+    assert leaked(server.requests[-1].body["messages"][0]["content"]) == []
 
 
 def test_refusals(memories, model, inner, store, server):

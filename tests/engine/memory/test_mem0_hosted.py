@@ -1,12 +1,15 @@
 """Mem0's hosted clients against a recording server, and objects that only have Mem0's methods."""
 
 import asyncio
+import json
 import subprocess
 import sys
 
 import pytest
 
 from memveil.engine.memory import PlaceholderWarning, wrap_mem0
+from memveil.engine.spans import Span
+from memveil.engine.taxonomy import Level
 from tests.engine.memory.people import CHINESE, EMAIL, ENGLISH, NAME, PHONE, USER, leaked
 from tests.engine.memory.recorder import recording
 
@@ -80,6 +83,19 @@ def test_options_updates_and_batches_are_masked(client, platform, engine):
     assert leaked(platform.seen) == []
 
 
+def test_tool_arguments_and_odd_filter_fields_are_masked(client, platform):
+    call = {
+        "id": "call_1",
+        "type": "function",
+        "function": {"name": "note", "arguments": json.dumps({"text": CHINESE})},
+    }
+    client.add([{"role": "assistant", "content": "Noted", "tool_calls": [call]}], user_id=USER)
+    sent = platform.requests[-1].body["messages"][0]["tool_calls"][0]
+    assert json.loads(sent["function"]["arguments"]) == {"text": "我的手机是<Phone_1>，最近确诊了<Diagnosis_1>"}
+    client.get_all(filters={"user_id": USER, "feedback": {"contains": PHONE}})
+    assert leaked(platform.seen) == []
+
+
 def test_only_the_people_that_a_search_names_are_restored(client, platform):
     client.add(f"Write to {EMAIL}", user_id=USER)
     client.add("Write to bo@example.org", user_id="bo")
@@ -132,9 +148,6 @@ def test_any_object_with_mem0s_methods(store):
 
 
 def test_a_short_restored_value_is_masked_again_in_an_update(store, engine, monkeypatch):
-    from memveil.engine.spans import Span
-    from memveil.engine.taxonomy import Level
-
     memory = wrap_mem0(notebook := Notebook(), store=store)
     monkeypatch.setattr(engine, "find", lambda text: [Span(5, 7, "Demographic", Level.PL2)])
     (note,) = memory.add("I am 35 and I like tea", USER)
