@@ -14,6 +14,7 @@ from memveil.app.gui.review import tasks
 from memveil.app.gui.review.session import ReviewSession
 from memveil.engine.engine import Engine
 from memveil.vault.activity import Event
+from memveil.vault.errors import LockedError
 
 if TYPE_CHECKING:
     from memveil.app.server.review import Pending
@@ -92,7 +93,7 @@ class Serving(QObject):
         if not self._endpoint:
             return
         if self._controller.stage is not Stage.OPEN:
-            self._endpoint.reviews.refuse_locked()
+            self._endpoint.reviews.refuse_all(LockedError)
         before, pending = self.waiting, self._endpoint.reviews.pending()
         self.waiting = {request: before.get(request) or self._receive(request) for request in pending}
         if self.waiting != before:

@@ -1,8 +1,9 @@
 """The main window. It shows whichever screen the vault's stage calls for."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -29,6 +30,8 @@ from memveil.app.gui.widgets.notice import Notice
 from memveil.app.gui.workspace import Workspace
 from memveil.engine import paths
 from memveil.engine.settings import Settings
+from memveil.vault.errors import MemVeilError
+from memveil.vault.files import write_private
 
 _GATES = {Stage.NEW: WelcomeScreen, Stage.CREATED: RecoveryScreen, Stage.LOCKED: UnlockScreen}
 
@@ -48,9 +51,9 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(1000, 640)
         self.resize(1180, 760)
-        self._remembered = QSettings(str(paths.home() / "window.ini"), QSettings.Format.IniFormat, self)
-        if geometry := self._remembered.value("geometry"):
-            self.restoreGeometry(geometry)
+        self._geometry_file = paths.home() / "window.geometry"
+        with suppress(OSError):
+            self.restoreGeometry(self._geometry_file.read_bytes())
         shortcuts = {"Ctrl+Q": self.quit, "Ctrl+Shift+M": self.quick.mask, "Ctrl+Shift+R": self.quick.restore}
         for keys, action in shortcuts.items():
             QShortcut(QKeySequence(keys), self).activated.connect(action)
@@ -82,8 +85,8 @@ class Window(QMainWindow):
 
     def shut_down(self) -> bool:
         """Returns False if a worker is still inside a call that cannot be interrupted."""
-        self._remembered.setValue("geometry", self.saveGeometry())
-        self._remembered.sync()
+        with suppress(MemVeilError):  # a full disk must not keep the vault open
+            write_private(self._geometry_file, bytes(self.saveGeometry().data()))
         self.hide()
         self.tray.hide()
         self._close_desk()

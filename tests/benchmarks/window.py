@@ -60,7 +60,7 @@ def text_of(size):
 
 def measure(window, title, *steps, until=lambda: True):
     """Run one step every 30 ms, and time the gaps between the ticks of a timer until the work is done."""
-    loop, timer, steps = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer), list(steps)
+    loop, timer, steps = QEventLoop(), QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer), list(steps)
     started = last = acted = time.perf_counter()
     busy, stall, own = time.thread_time(), 0, 0
 

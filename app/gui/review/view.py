@@ -72,6 +72,7 @@ class ReviewView(QWidget):
         original = card(tools, self.editor, spacing=4)
         leaving = card(row(Label(tr("What will leave"), "heading"), STRETCH, self._provisional), self.preview)
         texts = column((original, 5), (leaving, 4), spacing=14)
+        self._folding = leaving if above else None  # it leaves its room to what is above while there is no text
         if above:
             texts = column((above, 1), original, leaving, spacing=10)
             self.editor.setFixedHeight(54)
@@ -121,6 +122,8 @@ class ReviewView(QWidget):
             self.preview.show_text(*((masked.text, highlights.of_masked(masked)) if masked else ("", ())))
         provisional = session.preview is not None and not session.approved
         self._provisional.setText(tr("Numbers are final once you approve") if provisional else "")
+        if self._folding:
+            self._folding.setVisible(bool(review.text))
         self.undo.setEnabled(session.can_undo)
         for button in self._releases:
             button.setEnabled(session.ready)

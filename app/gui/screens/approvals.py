@@ -2,6 +2,7 @@
 
 import math
 import time
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -14,6 +15,8 @@ from memveil.app.gui.widgets.inputs import Choice
 
 if TYPE_CHECKING:
     from memveil.app.server.review import Pending
+
+_UNARMED_MS = 700
 
 
 class ApprovalsScreen(Page):
@@ -49,12 +52,15 @@ class ApprovalsScreen(Page):
     def _show(self, request: "Pending | None") -> None:
         if request is self._request:
             return
-        if self.view:
-            self.view.hide()
-            self.view.deleteLater()
+        if earlier := self.view:
+            earlier.hide()
+            earlier.deleteLater()
         self._request, self.view = request, self._review(request) if request else None
         if self.view:
             self._body.addWidget(self.view)
+            if earlier:  # a click that was meant for the request before must not approve this one
+                self.view.setEnabled(False)
+                QTimer.singleShot(_UNARMED_MS, self.view, partial(self.view.setEnabled, True))
         self.setFocusProxy(self.view)  # type: ignore[arg-type]
         self._tick()
 

@@ -19,6 +19,19 @@ _TALLEST = 2000  # a longer message scrolls inside its bubble
 _INDENT = 64
 
 
+class _FittedText(MarkedText):
+    def fit(self) -> None:
+        block, height = self.document().begin(), 2 * self.document().documentMargin()
+        while block.isValid() and height < _TALLEST:
+            height += self.blockBoundingRect(block).height()
+            block = block.next()
+        self.setFixedHeight(min(round(height) + 1, _TALLEST))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+
 class Bubble(QFrame):
     """Plain text, so that a reply can load no image and open no link."""
 
@@ -26,7 +39,7 @@ class Bubble(QFrame):
         super().__init__()
         mine = role == "user"
         self._shown: tuple[Turn, bool] | None = None
-        self.words = MarkedText(tr("Your message") if mine else tr("The AI's reply"), "…")
+        self.words = _FittedText(tr("Your message") if mine else tr("The AI's reply"), "…")
         self.words.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.note = Label("", "error", wrap=True)
         inner = frame(column(self.words, self.note, margin=8, spacing=2), "mine" if mine else "card")
@@ -38,18 +51,7 @@ class Bubble(QFrame):
             self.words.show_text(*((turn.masked, turn.masked_marks) if as_sent else (turn.text, turn.marks)))
             self.note.setText(highlights.unknown_note(turn.unknown))
             self.note.setVisible(bool(turn.unknown))
-            self._fit()
-
-    def _fit(self) -> None:
-        block, height = self.words.document().begin(), 2 * self.words.document().documentMargin()
-        while block.isValid() and height < _TALLEST:
-            height += self.words.blockBoundingRect(block).height()
-            block = block.next()
-        self.words.setFixedHeight(min(round(height) + 1, _TALLEST))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
+            self.words.fit()
 
 
 class ChatScreen(Page):

@@ -24,7 +24,7 @@ from memveil.engine.engine import Engine
 from memveil.vault.entry import Entry
 from memveil.vault.selection import Selection
 
-_HIDDEN = "••••••••"
+_HIDDEN = "••••••"
 _PAUSE_MS = 150
 _LAST_USE = 4
 

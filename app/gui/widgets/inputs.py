@@ -29,7 +29,6 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._values: list[Any] = []
         self.offer(options)
         self.activated.connect(self._activated)
@@ -37,6 +36,8 @@ class Choice(QComboBox):
     def offer(self, options: Mapping[Any, str]) -> None:
         """Replace the options, keeping the current one if it is still there."""
         before = self.value
+        if self.isVisible():
+            self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._values = list(options)
         self.clear()
         self.addItems(list(options.values()))

@@ -4,9 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QMimeData, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFont,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
     QPainter,
     QPaintEvent,
     QPen,
@@ -48,6 +51,7 @@ class MarkedText(QPlainTextEdit):
         self._shown, self._offsets = "", Offsets("")
         self._writing = False
         self.document().setDocumentMargin(3)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # lines wrap
         self.setAcceptDrops(False)  # the window takes drops, of text and of files
         if not editable:
             self.set_selectable(True)
@@ -145,36 +149,36 @@ class MarkedText(QPlainTextEdit):
             return
         self._writing = True
         for block, _ in self._in_view():
-            first, last = block.position(), block.position() + block.length()
-            gaps = tuple(
-                (end - first, len(each.label))
-                for each, _, end in self._between(first, last)
-                if each.label and end < last
-            )
-            if (state := hash((gaps, block.revision())) % 2**31 if gaps else -1) != block.userState():
-                block.setUserState(state)
-                block.layout().setFormats([self._gap(first, *gap) for gap in gaps])
+            layout, first, last = block.layout(), block.position(), block.position() + block.length()
+            labelled = [(each, end - first) for each, _, end in self._between(first, last) if each.label and end < last]
+            spaced = [gap.start + gap.length for gap in layout.formats()]
+            if spaced != [end for _, end in labelled] and not layout.preeditAreaText():
+                layout.setFormats([self._gap(*each) for each in labelled])
                 self.document().markContentsDirty(first, last - first)
         self._writing = False
 
-    def _gap(self, block_start: int, end: int, characters: int) -> QTextLayout.FormatRange:
+    def _gap(self, highlight: Highlight, end: int) -> QTextLayout.FormatRange:
         spaced = QTextCharFormat()
         spaced.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-        spaced.setFontLetterSpacing(characters * _LABEL_ROOM + 2)
-        offset = self._offsets.from_qt(block_start + end)
+        spaced.setFontLetterSpacing(len(highlight.label) * _LABEL_ROOM + 2)
         gap = QTextLayout.FormatRange()
-        gap.length = units(self.text[offset - 1 : offset])
+        gap.length = units(self.text[highlight.end - 1 : highlight.end])
         gap.start, gap.format = end - gap.length, spaced
         return gap
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.InsertLineSeparator) and not self.isReadOnly():
+            self.insertPlainText("\n")  # Qt would insert U+2028
+        else:
+            super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        super().inputMethodEvent(event)
+        self._make_room()  # composing replaces a paragraph's formats
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._make_room()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange:
-            self._make_room()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.highlights:
@@ -189,6 +193,8 @@ class MarkedText(QPlainTextEdit):
         top = self.cursorForPosition(QPoint(0, 0)).position()
         for block, area in self._in_view():
             layout, base = block.layout(), block.position()
+            if layout.preeditAreaText():  # text that an input method is composing shifts all after it
+                continue
             first_line = max(layout.lineForTextPosition(top - base).lineNumber() - 1, 0) if top > base else 0
             for line in map(layout.lineAt, range(first_line, layout.lineCount())):
                 if area.top() + line.y() > self.viewport().height():

@@ -2,6 +2,9 @@
 
 import threading
 
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtWidgets import QApplication
+
 from memveil.app.gui.review.session import Phase
 from memveil.engine.detect.network import Network
 from memveil.vault.entry import Verdict
@@ -44,6 +47,18 @@ def test_line_ends_and_wide_characters_come_through_editing(app):
     app.ready()
     assert app.approve().endswith("\xa0a\r\n我的手机是<Phone_1> ok\r\nmail <Email_1>\r\n")
     assert app.engine.restore(view.preview.text).text == text.replace(PHONE, f"{PHONE} ok")
+
+
+def test_an_input_method_and_shift_return(app):
+    view = app.review(f"，手机{PHONE}")
+    app.press("Ctrl+Home")
+    composed = QInputMethodEvent()
+    composed.setCommitString("你好")
+    for event in (QInputMethodEvent("nihao", []), composed):
+        QApplication.sendEvent(view.editor, event)
+        view.editor.repaint()
+    app.press("Shift+Return")
+    assert app.ready().preview.text == "你好\n，手机<Phone_1>"
 
 
 def test_every_decision_from_the_keyboard(app):
