@@ -88,7 +88,7 @@ class _Relay(Response):
         _check_shape(route, self._body)
         base = route.provider.upstream(caller.engine.settings)
         with caller.engine.vault.transaction():
-            self._url, self._headers = _target(self._request, caller, route.provider, base, route.path)
+            self._url, self._sent_headers = _target(self._request, caller, route.provider, base, route.path)
             replay = Replay(caller.engine, self._request.app.state.replays, caller.client, base, caller.policy)
         self._outbound = Outbound(caller, replay, self._body)
         self._inbound = Inbound(caller, replay, self._outbound.revived)
@@ -117,7 +117,7 @@ class _Relay(Response):
             self._masked, await caller.review(proposals, caller.policy, caller.client.scope)
         )
         try:
-            async with upstream.exchange(self._request.state.http, self._url, self._headers, content) as response:
+            async with upstream.exchange(self._request.state.http, self._url, self._sent_headers, content) as response:
                 self._outbound.arrived()
                 stream = self._route.stream if response.is_success else None
                 kind = response.headers.get("content-type", "")

@@ -96,7 +96,7 @@ class ReviewQueue:
                 raise EndpointError(429, "too_many_requests", f"{len(self._waiting)} requests wait for review already.")
             self._waiting.append(pending)
         try:
-            if not (listener := self._listener):
+            if (listener := self._listener) is None:
                 raise _no_window()
             listener()
             outcome = await asyncio.wait_for(asyncio.wrap_future(pending.answer), seconds)
@@ -106,8 +106,8 @@ class ReviewQueue:
             pending.answer.cancel()
             with self._mutex:
                 self._waiting.remove(pending)
-            if listener := self._listener:
-                listener()
+            if (remaining := self._listener) is not None:
+                remaining()
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
