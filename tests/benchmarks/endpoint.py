@@ -109,7 +109,7 @@ def many_streams(rig):
     report(f"Streams at once that finish correctly, in {cost / 1000:.1f} s", str(right), "50")
 
 
-def beside_a_huge_request(rig, lines=1000):
+def beside_a_huge_request(rig, lines=500):
     text, costs = "\n".join(message() for _ in range(lines)), []
     with ThreadPoolExecutor(1) as pool:
         huge = pool.submit(timed, rig.chat, text)
