@@ -16,26 +16,26 @@ class _Index:
         self.generation = generation
         self.mark = 0
         self._finders: list[Finder] = []
-        self._spellings: dict[str, tuple[str, ...]] = {}
+        self._spellings: dict[str, list[str]] = {}  # of the few values that folding changes
 
     def add(self, values: Iterable[str]) -> None:
         new = []
         for value in values:
             folded = value if value.isascii() else Folded(value).text
-            spellings = self._spellings.get(folded, ())
-            self._spellings[folded] = (*spellings, value)
-            if not spellings and len(folded) > 1:
+            if folded != value:
+                self._spellings.setdefault(folded, []).append(value)
+            if len(folded) > 1:
                 new.append(folded)
         if new:
             while self._finders and len(self._finders[-1].values) <= 2 * len(new):
                 new += self._finders.pop().values
-            self._finders.append(Finder(new))
+            self._finders.append(Finder(set(new)))
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         for finder in self._finders:
             for folded, start, end in finder.find(text):
                 if distinctive(folded):
-                    yield from ((value, start, end) for value in self._spellings[folded])
+                    yield from ((value, start, end) for value in (folded, *self._spellings.get(folded, ())))
 
 
 class KnownValues:

@@ -58,7 +58,7 @@ class Network:
 
     def read(self, text: str, progress: Progress) -> tuple[list[Range], NDArray[np.float32]]:
         """Each token's place in the text, and its probabilities."""
-        encoding = self._tokenizer.encode(text)
+        (encoding,) = self._tokenizer.encode_batch([text])  # unlike encode, it lets other threads run
         ids, parts = encoding.ids, []
         cuts = _cuts(np.array(ids, np.int64))
         for start, end in pairwise(cuts):
