@@ -18,7 +18,7 @@ def main() -> None:
     python = WORK / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)  # setuptools would ship files deleted since
     # By default llama.cpp is compiled for the processor that builds it, and crashes on older ones.
-    portable = {"CMAKE_ARGS": "-DGGML_NATIVE=OFF -DLLAVA_BUILD=OFF"}
+    portable = {"CMAKE_ARGS": "-DGGML_NATIVE=OFF"}
     install = [python, "-m", "pip", "install", "--quiet", "--no-cache-dir", ".[llm,dp]", "pyinstaller>=6.22", "pillow"]
     subprocess.run(install, cwd=ROOT, env=portable | os.environ, check=True)
     folders = ["--distpath", str(DIST), "--workpath", str(WORK / "work")]

@@ -1,4 +1,4 @@
-"""List the corpus lines where a tagger is sure that the labels are wrong, surest first, for a second look.
+"""List the corpus lines where a tagger is sure that a label is missing or needless, surest first, for a second look.
 
 Run it where MemVeil is installed: `python packaging/model/disagreements.py [TAGGER_FOLDER]`.
 A model from early in training is the best judge, as it has not yet learned the mistakes by heart.
@@ -20,9 +20,8 @@ SURE = 0.9
 def disagreements(network: Network, message: corpus.Message) -> Iterator[tuple[float, str]]:
     text = message.text
     for span in Tagger(network).find(text):
-        tags = [tag for start, end, tag in message.spans if start < span.end and end > span.start]
-        if span.type not in [corpus.TYPES[tag] for tag in tags]:
-            yield span.confidence, f"{span.of(text)!r} looks like {span.type}, labelled {'/'.join(tags) or 'nothing'}"
+        if not any(start < span.end and end > span.start for start, end, _ in message.spans):
+            yield span.confidence, f"{span.of(text)!r} looks like {span.type}, labelled nothing"
     offsets, probabilities = network.read(text, no_progress)
     for start, end, tag in message.spans:
         outside = [row[0] for (a, b), row in zip(offsets, probabilities, strict=True) if a < end and b > start]
