@@ -30,6 +30,10 @@ from memveil.vault.errors import LockedError, VaultError
 from memveil.vault.vault import Vault
 
 
+def given_passphrase() -> str | None:
+    return os.environ.get("MEMVEIL_PASSPHRASE") or None
+
+
 class Engine:
     """Starts with its vault locked. Safe to share between threads. A policy of None is the one in the settings."""
 
@@ -55,7 +59,7 @@ class Engine:
         It tries the secret, else MEMVEIL_PASSPHRASE, else the keyring, and then `ask(creating)`.
         """
         if secret is None:
-            secret = os.environ.get("MEMVEIL_PASSPHRASE") or None
+            secret = given_passphrase()
         try:
             created = self._open(secret)
         except LockedError as error:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
+from memveil.engine.detect.llm.errors import KeyNeededError
 from memveil.engine.detect.pipeline import check_text
 from memveil.engine.engine import Engine
 from memveil.engine.errors import InputError
@@ -58,8 +59,16 @@ def engine_of(store: PrivacyStore) -> Engine:
 
 
 def detect(text: str, *, real_name: str = "") -> list[dict[str, Any]]:
-    """The private details in a text, as items for `mask_dialogue`. It opens no vault."""
-    return [{"text": span.of(text), **span.as_json()} for span in Engine().detect(text, real_name=real_name)]
+    """The private details in a text, as items for `mask_dialogue`. Term lists do not apply."""
+    engine = Engine()
+    try:
+        spans = engine.detect(text, real_name=real_name)
+    except KeyNeededError:
+        if not engine.vault.exists:
+            raise
+        with PrivacyStore() as store:  # only for the key of a language model's server
+            spans = engine_of(store).detect(text, real_name=real_name)
+    return [{"text": span.of(text), **span.as_json()} for span in spans]
 
 
 def mask_dialogue(

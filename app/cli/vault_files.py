@@ -1,6 +1,5 @@
 """`vault backup`, `restore`, `export` and `check`."""
 
-import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -11,7 +10,7 @@ import typer
 
 from memveil.app.cli.terminal import CLIENT, Yes, ask_secret, confirm, has_terminal, note, write
 from memveil.app.cli.vault_options import InScope, Levels, OlderThan, Search, Types, counted, existing, selection
-from memveil.engine.engine import Engine
+from memveil.engine.engine import Engine, given_passphrase
 from memveil.engine.errors import InputError
 from memveil.vault import backup, export, maintenance
 from memveil.vault.errors import LockedError, VaultError
@@ -22,14 +21,10 @@ T = TypeVar("T")
 app = typer.Typer()
 
 
-def _given_secret() -> str | None:
-    return os.environ.get("MEMVEIL_PASSPHRASE") or None
-
-
 def _with_secret(action: Callable[[str | None], T], prompt: str) -> T:
     """For the commands that must work on a vault that no longer unlocks."""
     try:
-        return action(_given_secret())
+        return action(given_passphrase())
     except LockedError as error:
         if not has_terminal():
             raise LockedError(f"{error} Set MEMVEIL_PASSPHRASE to a passphrase or recovery key.") from None
@@ -69,7 +64,7 @@ def restore(file: Annotated[Path, typer.Argument(help="A backup, or a *.copy fil
         if vault.exists:
             confirm("Deleted entries will come back, and a backup of another vault replaces this one. Restore?", yes)
             with suppress(VaultError):
-                vault.unlock(_given_secret())
+                vault.unlock(given_passphrase())
         outcome = _with_secret(partial(backup.restore, vault, file), "The backup's passphrase or recovery key")
     note(f"Restored. The vault holds {counted(outcome.entries)}.")
     for applies, message in (

@@ -1,6 +1,5 @@
 """`vault passphrase`, `keyring`, `recovery-key` and `rotate`."""
 
-import os
 import sys
 from contextlib import closing
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from memveil.app.cli.terminal import CLIENT, Yes, ask_new_passphrase, confirm, note, opened, write
 from memveil.app.cli.vault_options import existing
-from memveil.engine.engine import Engine
+from memveil.engine.engine import Engine, given_passphrase
 from memveil.engine.errors import InputError
 from memveil.vault import maintenance
 
@@ -46,7 +45,7 @@ def passphrase() -> None:
         if "keyring" in engine.vault.ways_in():
             note("The system keyring opens the vault too. To stop that: `memveil vault keyring --off`.")
     note("The passphrase is set. Earlier backups still open with the one that they were made with.")
-    if os.environ.get("MEMVEIL_PASSPHRASE"):
+    if given_passphrase():
         note("Update MEMVEIL_PASSPHRASE too.")
 
 
