@@ -19,7 +19,7 @@ class Tray(QSystemTrayIcon):
         self.menu = QMenu(window)
         self.setContextMenu(self.menu)
         self.activated.connect(self._activated)
-        self.messageClicked.connect(window.attend)
+        self.messageClicked.connect(self._message_clicked)
 
     def refresh(self) -> None:
         window, unlocked = self._window, self._window.controller.stage is Stage.OPEN
@@ -35,4 +35,9 @@ class Tray(QSystemTrayIcon):
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is QSystemTrayIcon.ActivationReason.Trigger:
+            self._window.attend()
+
+    def _message_clicked(self) -> None:
+        # On X11 any click on the icon counts as one while a message shows, and the window would close the menu.
+        if self._window.serving.waiting:
             self._window.attend()

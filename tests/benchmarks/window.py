@@ -103,6 +103,10 @@ def long_text(window, size):
     measure(window, "Approve", screen.approve.click, until=lambda: session.approved)
     restore = window.workspace.go_to("restore")
     measure(window, "Restore it", restore.paste.click, until=restore.copy.isEnabled)
+    window.workspace.go_to("mask")
+    one_line = text_of(size).replace("\n", " ")
+    measure(window, "The same text in one paragraph", lambda: screen.take_text(one_line), until=ready)
+    measure(window, "Type in that", *[key(view.editor, "a")] * 3, until=ready)
     screen.take_text("")
 
 

@@ -60,6 +60,6 @@ class Status(QWidget):
             return tr("A credential is not masked."), "error"
         if session.phase is Phase.MODEL_SKIPPED:
             return tr("Checked without the language model."), "muted"
-        if doubtful := sum(item.span.doubtful for item in review.items):
+        if doubtful := sum(span.doubtful for span in review.chosen):
             return tr("Ready. Worth a second look: {count}").format(count=doubtful), "muted"
         return tr("Ready for your approval."), "muted"

@@ -27,6 +27,7 @@ from memveil.app.gui.widgets import painting
 from memveil.engine.spans import Range
 
 _LABEL_ROOM = 9  # pixels for each character of a label
+_LONGEST_LABELLED = 20_000  # in a longer paragraph, making room for labels would stall typing
 _REPLACE_WHOLE = 5000  # past this many new characters, Qt is quicker with a new document
 
 
@@ -150,7 +151,8 @@ class MarkedText(QPlainTextEdit):
         self._writing = True
         for block, _ in self._in_view():
             layout, first, last = block.layout(), block.position(), block.position() + block.length()
-            labelled = [(each, end - first) for each, _, end in self._between(first, last) if each.label and end < last]
+            inside = self._between(first, last) if block.length() <= _LONGEST_LABELLED else ()
+            labelled = [(each, end - first) for each, _, end in inside if each.label and end < last]
             spaced = [gap.start + gap.length for gap in layout.formats()]
             if spaced != [end for _, end in labelled] and not layout.preeditAreaText():
                 layout.setFormats([self._gap(*each) for each in labelled])
@@ -184,12 +186,12 @@ class MarkedText(QPlainTextEdit):
         if self.highlights:
             with QPainter(self.viewport()) as painter:
                 painter.setFont(theme.sized(self.font(), 9, bold=True))
-                for highlight, area, ends in self._boxes():
-                    self._paint_box(painter, highlight, area, ends)
+                for highlight, area, labelled in self._boxes():
+                    self._paint_box(painter, highlight, area, labelled)
         super().paintEvent(event)
 
     def _boxes(self) -> Iterator[tuple[Highlight, QRectF, bool]]:
-        """Each visible line's part of each highlight, and whether the highlight ends there."""
+        """Each visible line's part of each highlight, and whether its label goes there."""
         top = self.cursorForPosition(QPoint(0, 0)).position()
         for block, area in self._in_view():
             layout, base = block.layout(), block.position()
@@ -205,9 +207,9 @@ class MarkedText(QPlainTextEdit):
                     edges = (line.cursorToX(edge - base)[0] for edge in (max(start, first), min(end, last)))  # type: ignore[index]
                     left, right = sorted(edges)
                     box = QRectF(area.left() + left - 1, area.top() + line.y(), right - left + 1, line.height())
-                    yield highlight, box.adjusted(0, 0.5, 0, -0.5), end <= last
+                    yield highlight, box.adjusted(0, 0.5, 0, -0.5), end <= last and block.length() <= _LONGEST_LABELLED
 
-    def _paint_box(self, painter: QPainter, highlight: Highlight, area: QRectF, ends: bool) -> None:
+    def _paint_box(self, painter: QPainter, highlight: Highlight, area: QRectF, labelled: bool) -> None:
         colour = theme.colour(highlight.colour)
         painting.rounded(painter, area, theme.colour(highlight.colour, 0.17 if highlight.filled else 0), 4)
         current = self._current == (highlight.start, highlight.end)
@@ -216,7 +218,7 @@ class MarkedText(QPlainTextEdit):
             style = Qt.PenStyle.SolidLine if highlight.filled else Qt.PenStyle.DashLine
             painter.setPen(QPen(colour, 1.4 if current else 0.8, style))
             painter.drawRoundedRect(area, 4, 4)
-        if highlight.label and ends:
+        if highlight.label and labelled:
             painter.setPen(colour)
             room = area.adjusted(area.width() - len(highlight.label) * _LABEL_ROOM - 1, 0, 0, 0)
             painter.drawText(room, Qt.AlignmentFlag.AlignCenter, highlight.label)
