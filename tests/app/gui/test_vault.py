@@ -1,6 +1,7 @@
 """First run, locking, and the vault's screen."""
 
 import csv
+import sys
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -12,6 +13,7 @@ from memveil.engine.spans import Span
 from memveil.engine.taxonomy import TYPES
 from tests.app.gui.driver import EMAIL, LETTER, NAME
 from tests.app.server.rig import KEY
+from tests.vault.test_oskeyring import collection  # noqa: F401
 
 VALUES = {NAME: "Real_Name", EMAIL: "Email", "<b>哮喘</b>": "Health_Info", "ana@example.org": "Email"}
 
@@ -47,6 +49,24 @@ def test_first_run_to_first_mask_and_back_in_with_the_recovery_key(launch, monke
     assert "Wrong passphrase" in app.screen.problem.text()
     app.enter(app.screen.secret, key)
     assert "maya.okafor@example.org" in app.values().values()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Secret Service is Linux's keyring")
+@pytest.mark.usefixtures("collection")
+def test_with_a_keyring_no_passphrase_is_ever_typed(launch):
+    app = launch()
+    assert app.screen.keyring.isChecked() and not app.screen.passphrase.isVisible()
+    app.click(app.screen.create_vault)
+    app.settle()
+    assert app.engine.vault.ways_in() == {"keyring", "recovery"}
+    app = launch()
+    assert app.controller.stage is Stage.OPEN
+    app.press("Ctrl+L")
+    app.settle()
+    assert app.engine.vault.locked
+    app.press("Return")
+    app.settle()
+    assert app.controller.stage is Stage.OPEN
 
 
 def test_locking_clears_the_screen_the_clipboard_and_credentials(app):
