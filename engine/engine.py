@@ -20,7 +20,7 @@ from memveil.engine.policy import Mode, Policy, Retention
 from memveil.engine.restoring import Resolve, Restored, StreamRestorer, restore
 from memveil.engine.settings import Settings, SettingsFile
 from memveil.engine.spans import Span, cut_out
-from memveil.engine.taxonomy import GENERIC, LITERAL, Level
+from memveil.engine.taxonomy import GENERIC, LITERAL, Level, is_identifier
 from memveil.engine.terms import Terms
 from memveil.engine.words import with_every_mention
 from memveil.vault import oskeyring
@@ -219,7 +219,8 @@ def _request(text: str, span: Span, policy: Policy, grammar: Grammar) -> Request
     generic = policy.mode is Mode.GENERIC and span.type != LITERAL
     name = GENERIC if generic else grammar.spell(span.finer or span.type)
     keep = policy.credentials is Retention.KEEP
-    return Request(span.of(text), name, span.type, span.level.value, generic, span.credential, keep, span.confirmed)
+    flags = span.credential, keep, span.confirmed, is_identifier(span.type, span.level)
+    return Request(span.of(text), name, span.type, span.level.value, generic, *flags)
 
 
 def _in_masked_text(span: Span, plain: Restored) -> Span:

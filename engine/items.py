@@ -15,6 +15,7 @@ def locate(text: str, items: Iterable[Mapping[str, Any]]) -> list[Span]:
     """Each item's spans. Errors name an item by its position, since its text is private."""
     folded = Folded(text)
     spans = []
+    unplaced = []
     for number, item in enumerate(items, 1):
         if not isinstance(item, Mapping):
             raise InputError(f"Item {number} is not a dict with text, type and level.")
@@ -32,18 +33,23 @@ def locate(text: str, items: Iterable[Mapping[str, Any]]) -> list[Span]:
         if isinstance(start, int) and start >= 0 and text.startswith(value, start):
             spans.append(span.at(start, start + len(value)))
         elif value in text:
-            spans += [span.at(*place) for place in _places(text, value)]
-            if folded.text != text:
-                mentions = Finder([Folded(value).text]).find(folded.text)
-                spans += [folded.unfold(span.at(start, end)) for _, start, end in mentions]
+            unplaced.append((value, span))
         else:
             raise InputError(f"The text of item {number} is not in the message.")
+    for value, span in dict.fromkeys(unplaced):
+        spans += [span.at(*place) for place in _places(text, value)]
+        if folded.text != text:
+            mentions = Finder([Folded(value).text]).find(folded.text)
+            spans += [folded.unfold(span.at(start, end)) for _, start, end in mentions]
     return spans
 
 
 def _places(text: str, value: str) -> list[Range]:
-    """`Li` is not in `Lisbon`, unless it is nowhere else. A long number is itself wherever it stands."""
+    """`Li` is not in `Lisbon`, nor `35` in `1350`, unless it is nowhere else. `150/100` is in `150/100mmHg`."""
+
+    def cuts_a_word(edge: int) -> bool:
+        return inside_word(text, edge) and text[edge - 1].isdigit() == text[edge].isdigit()
+
     places = [match.span(1) for match in re.finditer(f"(?=({re.escape(value)}))", text)]
-    words = [place for place in places if not any(inside_word(text, edge) for edge in place)]
     long_number = len(value) >= 8 and any(map(str.isdigit, value))
-    return places if long_number or not words else words
+    return [place for place in places if long_number or not any(map(cuts_a_word, place))] or places

@@ -1,7 +1,7 @@
 """What gets masked, and how: plain data."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from memveil.engine.errors import InputError
@@ -64,5 +64,8 @@ class Policy:
         """
         found = list(found)
         masked = merge(span for span in found if self.masks(span))
-        shown = merge(clear_of((span for span in found if not self.masks(span)), masked))
-        return sorted(masked + shown, key=lambda span: span.start)
+        let_out = [span for span in found if not self.masks(span)]
+        # A credential inside a masked span is not let out, and must not be stored as part of that span.
+        apart = set(clear_of(let_out, masked))
+        masked = merge([*masked, *(replace(s, always=True) for s in let_out if s.credential and s not in apart)])
+        return sorted(masked + merge(clear_of(let_out, masked)), key=lambda span: span.start)

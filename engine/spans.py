@@ -20,7 +20,7 @@ class Span:
     confidence: float = 1.0
     finer: str = ""  # a placeholder name that says more than the type, such as Medication
     confirmed: bool = False  # by the person
-    always: bool = False  # an "always mask" term, which no level's toggle lets out
+    always: bool = False  # masked whatever the levels say, as an "always mask" term is
 
     @property
     def credential(self) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import StrEnum
+from functools import lru_cache
 
 from memveil.engine.errors import InputError
 
@@ -40,12 +41,12 @@ LONGEST_NAME = 48
 _SPELLING = {name.lower(): name for name in (*TYPES, GENERIC, LITERAL)}
 # What other tools and models call our types. The first match wins.
 _ALIASES = {
-    "Internal_System": r"internal|intranet|vulnerab|attack|admin",
-    "Recovery_Code": r"recovery|backup code|seed phrase|mnemonic|恢复码|助记词",
+    "Recovery_Code": r"(recovery|backup) (code|key|phrase)|seed phrase|mnemonic|恢复码|助记词",
     "Verification_Code": r"verification|one time|\b(otp|2fa|mfa)\b|验证码",
-    "Password": r"pass(word|phrase|code)|\b(pin|cvv|cvc)\b|security (question|answer|code)|credential|密码",
-    "Token": r"token|cookie|session|令牌",
-    "Key": r"\b(api)?keys?\b|connection string|(api|client) secret|^secret$|密钥",
+    "Password": r"pass(word|phrase|code)|\b(pin|cvv|cvc)\b|security (question|answer|code)|^(login |account )?credentials?$|密码",
+    "Token": r"token|cookie|session id|令牌",
+    "Key": r"\b(api)?keys?$|connection string|(api|client) secret|^secret$|密钥",
+    "Internal_System": r"internal|intranet|vulnerab|attack|admin",
     "Business_Secret": r"business|project|trade secret|task id|confidential",
     "Email": r"e ?mail|邮箱",
     "Phone": r"phone|mobile|\bfax\b|电话|手机",
@@ -71,6 +72,7 @@ _ALIASES = {
 }
 
 
+@lru_cache(maxsize=256)
 def classify(name: str) -> str | None:
     """The table's type that a free type name means, if any."""
     words = re.sub(r"[\W_]+", " ", name).strip().lower()
@@ -81,11 +83,13 @@ def classify(name: str) -> str | None:
 
 def placeholder_name(name: str) -> str:
     """Any type name as the ASCII name of a placeholder: "blood pressure" gives "Blood_pressure"."""
+    if not name.isascii() and (kind := classify(name)):
+        return kind
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     joined = "_".join(re.findall("[A-Za-z0-9]+", plain))
     if joined[:1].isdigit():
         joined = f"Type_{joined}"
-    joined = joined[:LONGEST_NAME].rstrip("_") or classify(name) or GENERIC
+    joined = joined[:LONGEST_NAME].rstrip("_") or GENERIC
     return _SPELLING.get(joined.lower(), joined[0].upper() + joined[1:])
 
 

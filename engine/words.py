@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import regex
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from memveil.engine.paths import RESOURCES
 from memveil.engine.spans import Span, merge
@@ -28,8 +28,8 @@ class _FoldingTable(dict[int, str]):
             plain = str(unicodedata.digit(character))
         elif character in "\u2010\u2011\u2012\u2212":
             plain = "-"
-        elif len(plain) != 1 or character in "，；！？（）":  # these part values, where their ASCII twins may not
-            plain = character
+        elif len(plain) != 1 or category == "No" or character in "，；！？（）":
+            plain = character  # ①, ¹ and ， part values, where their ASCII twins may not
         self[point] = plain
         return plain
 
@@ -79,7 +79,8 @@ class Finder:
 
     def __init__(self, values: Iterable[str]) -> None:
         self.values = [value for value in values if value]
-        self._automaton = AhoCorasick(self.values, store_patterns=False)
+        # For a few values the default is a DFA, whose building is quadratic in a repetitive one.
+        self._automaton = AhoCorasick(self.values, store_patterns=False, implementation=Implementation.ContiguousNFA)
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         for index, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):

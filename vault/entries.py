@@ -39,6 +39,7 @@ class Request:
     credential: bool = False
     keep: bool = False  # store it even if it is a credential
     confirmed: bool = False
+    identifier: bool = False
 
 
 def _rows(connection: Connection, column: str, wanted: Sequence[object]) -> Iterator[Sequence[Any]]:
@@ -208,7 +209,9 @@ def _used(modes: dict[bool, Entry], request: Request, scope: str, numbers: Count
             placeholder = numbers.next(request.name)
             entry = Entry(placeholder, request.value, scope, request.type, request.level, request.generic)
             entry = replace(entry, created=now, stored=not request.credential)
-    verdict = Verdict.CONFIRMED if request.confirmed else entry.verdict
+    # The first type sticks, so only the verdict can say that a value has since been found to be an identifier.
+    identified = request.identifier and request.type != entry.type and entry.verdict is Verdict.NONE
+    verdict = Verdict.CONFIRMED if request.confirmed or identified else entry.verdict
     return replace(entry, verdict=verdict, last_used=now, uses=entry.uses + 1, stored=entry.stored or request.keep)
 
 

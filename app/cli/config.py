@@ -59,9 +59,10 @@ def set_(key: Key, value: Annotated[str, typer.Argument(help="Plain text, or YAM
     """
     structured = isinstance(_field(key).default, dict) or value.startswith("[")
     try:
-        SettingsFile().update({key: yaml.safe_load(value) if structured else value})
-    except yaml.YAMLError:
+        parsed = yaml.safe_load(value) if structured else value
+    except (yaml.YAMLError, ValueError, LookupError):
         raise InputError("The value is not valid YAML.") from None
+    SettingsFile().update({key: parsed})
 
 
 @app.command()

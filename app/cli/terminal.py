@@ -12,6 +12,7 @@ import typer
 from memveil.engine.engine import Engine
 from memveil.engine.errors import CancelledError, InputError
 from memveil.engine.settings import SettingsFile
+from memveil.vault.errors import MemVeilError
 
 CLIENT = "cli"
 
@@ -25,8 +26,14 @@ def group(name: str, description: str) -> typer.Typer:
 
 def write(result: str) -> None:
     """UTF-8 whatever the locale, with line ends as they are."""
-    sys.stdout.buffer.write(result.encode("utf-8", "backslashreplace"))
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(result.encode("utf-8", "backslashreplace"))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # Typer ends quietly on it
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports it again at exit
+        raise MemVeilError(f"Cannot write the output: {error.strerror}.") from None
 
 
 def note(message: str) -> None:

@@ -77,7 +77,7 @@ class SettingsFile:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise SettingsError(f"{self.path} is not valid YAML: line {line}: {error.problem}.") from None
-        except (yaml.YAMLError, ValueError):
+        except (yaml.YAMLError, ValueError, LookupError, RecursionError):
             raise SettingsError(f"{self.path} is not valid YAML in UTF-8.") from None
         if not isinstance(stored, dict) or not all(isinstance(part, dict | None) for part in stored.values()):
             raise SettingsError(f"{self.path} must hold sections, such as `privacy:`, with settings under each.")

@@ -31,6 +31,16 @@ class PrivacySettings(Section):
             raise ValueError(f"unknown type {unknown[0]!r}")
         return {spelling[name.lower()]: masked for name, masked in exceptions.items()}
 
+    @field_validator("db_path")
+    @classmethod
+    def _usable(cls, path: Path | None) -> Path | None:
+        try:
+            if path:
+                path.expanduser().resolve()
+        except RuntimeError:
+            raise ValueError("there is no such home folder") from None
+        return path
+
     def policy(self) -> Policy:
         return Policy(frozenset(self.mask_levels), self.mode, self.credentials, self.exceptions)
 

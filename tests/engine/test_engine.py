@@ -90,3 +90,21 @@ def test_term_lists(engine, home):
     assert engine.mask("ask help@example.org").text == "ask <Email_1>"
     with pytest.raises(InputError, match="Unknown type"):
         engine.terms.add(Term("x", True, "Nonsense"))
+
+
+def test_a_known_value_is_found_beside_list_marks(engine):
+    learn(engine, "Ana Vogt", "Real_Name")
+    learn(engine, "13812345678", "Phone")
+    assert blind(engine, "①13812345678 Ana Vogt¹") == "①<Phone_1> <Real_Name_1>¹"
+
+
+def test_a_value_spreads_once_it_has_been_found_as_an_identifier(engine):
+    learn(engine, "Kim Osei", "Background")
+    learn(engine, "Kim Osei", "Real_Name")
+    assert blind(engine, "hi Kim Osei") == "hi <Background_1>"
+
+
+def test_a_credential_inside_a_masked_span_is_not_stored_though_its_level_is_off(engine):
+    found = [Span(0, 14, "Communication", Level.PL3), Span(4, 10, "Password", Level.PL4)]
+    masked = engine.mask("use s3cret now", Policy(frozenset({Level.PL3})), find=lambda _: list(found))
+    assert (masked.text, masked.replacements[0].stored) == ("<Password_1>", False)

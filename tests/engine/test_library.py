@@ -111,7 +111,7 @@ def test_scopes_do_not_restore_each_other(store):
         assert unmask_dialogue("<Real_Name_1> <Real_Name_2>", other) == "<Real_Name_1> Ana"
 
 
-@pytest.mark.parametrize("kind", ["Password", "API Key", "Something new"])
+@pytest.mark.parametrize("kind", ["Password", "Internal API Key", "Email密码", "Something new"])
 def test_credentials_last_until_the_lock_unless_kept(store, kind):
     passing = masked(store, "tulip-88", item("tulip-88", kind, "PL4"))
     kept = masked(store, "daisy-99", item("daisy-99", kind, "PL4"), keep_secrets=True)
@@ -159,3 +159,14 @@ def test_a_locked_store_refuses_even_clean_text(store):
 def test_neither_library_nor_command_line_imports_qt():
     code = "import sys, memveil.app.cli.text, memveil.engine as e; e.detect('Ana'); sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_an_item_is_masked_where_it_touches_a_unit(store):
+    reading = item("150/100", "Health_Info", "PL3")
+    assert masked(store, "150/100mmHg, 150/100", reading) == "<Health_Info_1>mmHg, <Health_Info_1>"
+
+
+@pytest.mark.parametrize("kind", ["Therapy session", "Addiction recovery", "Academic credential", "Key contact"])
+def test_a_type_that_only_sounds_like_a_credential_is_stored(engine, store, kind):
+    masked(store, "Rex", item("Rex", kind, "PL3"))
+    assert [entry.stored for entry in engine.vault.entries.all()] == [True]

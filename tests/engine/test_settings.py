@@ -27,6 +27,8 @@ def test_settings_as_people_save_them(home, content):
     [
         (b"privacy: [", "not valid YAML: line 1"),
         (b"\xff\x00\x81", "not valid YAML"),
+        (b"privacy: {mode: !!bool x}", "not valid YAML"),
+        (b"privacy: {db_path: ~nobody-at-all/v}", "no such home folder"),
         (b"- privacy", "must hold sections"),
         (b"privcy:\n  mode: generic", "no section 'privcy'"),
         (b"privacy:\n  mask_level: [PL2]", "privacy.mask_level: there is no such setting"),
