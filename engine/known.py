@@ -8,6 +8,8 @@ from memveil.engine.words import Finder, Folded, distinctive
 from memveil.vault.entry import Entry, Verdict
 from memveil.vault.vault import Vault
 
+_LARGEST = 8000  # values in one automaton: while one is built, no other thread runs
+
 
 class _Index:
     """Searches a growing set of values. Its automata double in size, so adding a value rebuilds little."""
@@ -27,9 +29,9 @@ class _Index:
             if len(folded) > 1:
                 new.append(folded)
         if new:
-            while self._finders and len(self._finders[-1].values) <= 2 * len(new):
+            while self._finders and len(self._finders[-1].values) <= min(2 * len(new), _LARGEST - len(new)):
                 new += self._finders.pop().values
-            self._finders.append(Finder(set(new)))
+            self._finders += [Finder(set(new[start : start + _LARGEST])) for start in range(0, len(new), _LARGEST)]
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         for finder in self._finders:

@@ -43,7 +43,8 @@ _SPELLING = {name.lower(): name for name in (*TYPES, GENERIC, LITERAL)}
 _ALIASES = {
     "Recovery_Code": r"(recovery|backup) (code|key|phrase)|seed phrase|mnemonic|恢复码|助记词",
     "Verification_Code": r"verification|one time|\b(otp|2fa|mfa)\b|验证码",
-    "Password": r"pass(word|phrase|code)|\b(pin|cvv|cvc)\b|security (question|answer|code)|^(login |account )?credentials?$|密码",
+    "Password": r"pass(word|phrase|code)|\b(pin|cvv|cvc)\b|security (question|answer|code)"
+    r"|^(login |account )?credentials?$|密码",
     "Token": r"token|cookie|session id|令牌",
     "Key": r"\b(api)?keys?$|connection string|(api|client) secret|^secret$|密钥",
     "Internal_System": r"internal|intranet|vulnerab|attack|admin",

@@ -12,7 +12,7 @@ from memveil.app.gui.jobs import Job, Jobs, Lane, Report
 from memveil.app.gui.language import tr
 from memveil.app.gui.names import explain
 from memveil.engine.detect import pipeline
-from memveil.engine.engine import Engine
+from memveil.engine.engine import Engine, given_passphrase
 from memveil.engine.settings import Settings
 from memveil.vault.errors import LockedError
 
@@ -99,7 +99,7 @@ class Controller(QObject):
     def start(self) -> None:
         def refused(error: Exception) -> None:
             self._enter(Stage.LOCKED)
-            if not isinstance(error, LockedError) or tasks.passphrase_given():
+            if not isinstance(error, LockedError) or given_passphrase():
                 self.fail(error)
 
         self.run(self, tasks.open_unasked, lambda opened: self._enter(Stage.OPEN if opened else Stage.NEW), refused)

@@ -1,12 +1,11 @@
 """What the worker threads do with the engine, outside a review. Nothing here knows of Qt."""
 
 import heapq
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from memveil.engine.engine import Engine
+from memveil.engine.engine import Engine, given_passphrase
 from memveil.vault.entry import Entry
 from memveil.vault.files import write_private
 
@@ -14,13 +13,9 @@ CLIENT = "window"
 _RUN = 10_000
 
 
-def passphrase_given() -> bool:
-    return bool(os.environ.get("MEMVEIL_PASSPHRASE"))
-
-
 def open_unasked(engine: Engine) -> bool:
     """Unlock from the keyring or the environment. Returns False where the person has a vault to make first."""
-    if not engine.vault.exists and not passphrase_given():
+    if not engine.vault.exists and not given_passphrase():
         return False
     engine.open()
     return True
@@ -48,4 +43,4 @@ def delete(engine: Engine, entries: list[Entry]) -> None:
 
 
 def opens_unasked(engine: Engine) -> bool:
-    return passphrase_given() or "keyring" in engine.vault.ways_in()
+    return given_passphrase() is not None or "keyring" in engine.vault.ways_in()
