@@ -44,12 +44,15 @@ def not_dummy(value: str) -> bool:
     return any(map(str.isdigit, value)) or (any(map(str.isalpha, value)) and not _DUMMY_WORD.search(value))
 
 
+def literal(value: str) -> bool:
+    """On a line of a .env file any word is the secret itself, even `mysecretpassword`."""
+    return len(value) >= 3 and not_dummy(value) and not (_NO_VALUE.fullmatch(value) or _NOT_A_LITERAL.search(value))
+
+
 def password(value: str) -> bool:
-    """Where the text can only be a literal, as between quotes, a plain word is a password too."""
+    """Between quotes a plain word is a password too, unless it is the name of a field."""
     wordy = not any(character.isdigit() or character in "!@#$%^&*" for character in value)
-    if wordy and (_NAME.search(value) or _NO_VALUE.fullmatch(value)):
-        return False
-    return len(value) >= 3 and not_dummy(value) and not _NOT_A_LITERAL.search(value)
+    return literal(value) and not (wordy and _NAME.search(value))
 
 
 def _is_code(value: str) -> bool:

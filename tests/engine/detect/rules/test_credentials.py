@@ -31,7 +31,7 @@ CASES = {
         f'aws_secret_access_key = ⟦{KEY}/+a⟧\n"apiKey": "⟦{KEY}⟧", X-Api-Key: ⟦{KEY}⟧',
         f"GET /maps?key=⟦{KEY}⟧&q=1 --api-key ⟦{KEY}⟧ <appSecret>⟦{KEY}⟧</appSecret>",
         f"my API key is ⟦{KEY}⟧. 商户密钥⟦{KEY}⟧是旧的",
-        'SECRET_KEY = "⟦x!4v$q9z@lm2#e7t^k0w(b8r⟧"\nJWT_SECRET=⟦blue-otter-9⟧\nAPP_SECRET=⟦blueotter⟧',
+        'SECRET_KEY = "⟦x!4v$q9z@lm2#e7t^k0w(b8r⟧"\nJWT_SECRET=⟦blue-otter-9⟧\nAPP_SECRET=⟦topsecret⟧',
     ],
     "Token": [
         *(f"try ⟦{prefix}{noise(36)}⟧." for prefix in PREFIXED_TOKENS),
@@ -43,7 +43,7 @@ CASES = {
         f'{{\\"refresh_token\\":\\"⟦{KEY}⟧\\"}}, the token is ⟦{KEY}⟧',
     ],
     "Password": [
-        "DB_PASSWORD=⟦a,b;c)9.⟧\nexport SMTP_PASS=⟦sunshine⟧ # old",
+        "DB_PASSWORD=⟦a,b;c)9.⟧\nexport SMTP_PASS=⟦sunshine⟧ # old\nPOSTGRES_PASSWORD=⟦mysecretpassword⟧",
         """{"user": "bo", "password": "⟦correct horse+⟧"}, pwd='⟦it\\'s⟧'""",
         "db:\n  password: ⟦sunshine⟧\n  port: 5432",
         """password: str = "⟦hunter⟧"; define('DB_PASSWORD', '⟦K)7vd!Qe⟧');""",
