@@ -24,13 +24,13 @@ Example = tuple[list[int], list[int]]
 
 @dataclass(frozen=True)
 class Recipe:
-    depth: int = 12
+    depth: int = 10
     frozen: int = 2  # lowest layers that keep their pretrained weights
-    epochs: int = 4
+    epochs: int = 5
     rate: float = 1e-4
     layer_decay: float = 0.93
     head_rate: float = 2e-3
-    warm_up: float = 0.06
+    warm_up: float = 0.05
 
 
 def encode(tokenizer: Tokenizer, message: corpus.Message) -> Example:
