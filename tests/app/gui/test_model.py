@@ -3,10 +3,15 @@
 import json
 import threading
 
+from huggingface_hub import constants
+from PySide6.QtWidgets import QLineEdit
+
 from memveil.app.gui.review.session import Phase
 from tests.app.gui.driver import EMAIL
 from tests.app.server import replies
 from tests.app.server.recording import WAIT, Raw
+from tests.engine.detect.llm.fixture import gguf_file
+from tests.engine.detect.llm.servers import hub
 
 TEXT = f"Mail {EMAIL} about the thing."
 FOUND = [{"original_text": "the thing", "privacy_type": "Business_Secret", "privacy_level": "PL4"}]
@@ -52,3 +57,24 @@ def test_a_remote_server_needs_consent_and_a_bad_file_is_refused(app, tmp_path):
     app.click(tab.add_file)
     app.pick(tmp_path / "bad.gguf")
     assert "GGUF" in app.notice and not tab.table.rows and not app.engine.settings.llm.active
+
+
+def test_a_real_model_is_downloaded_used_and_removed(app, monkeypatch):
+    app.configure(llm__threads=1)
+    tab = app.settings("Local model")
+    with hub(gguf_file().read_bytes()) as source:
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", source.url + "/{repo_id}/{revision}/{filename}")
+        app.click(tab.download)
+        for field, name in zip(app.dialog().findChildren(QLineEdit), ["some/one", "model.gguf"], strict=True):
+            field.selectAll()
+            app.type(field, name)
+        app.answer()
+    (model,) = tab.table.rows
+    assert model.in_use and app.notice == "Added some/one/model.gguf."
+    app.go("mask")
+    assert "second look" in app.review("What is the capital of France?").status.words.text()
+    app.settings("Local model")
+    app.click_row(tab.table, 0)
+    app.click(tab.remove)
+    app.answer()
+    assert not tab.table.rows and not model.path.exists() and not app.engine.settings.llm.active
