@@ -14,7 +14,7 @@ from memveil.engine.taxonomy import TYPES
 
 _BLOCK, _OVERLAP = 50_000, 400  # characters that are tokenised at once, which bounds the memory
 # How likely to be private a token must be to join a span, and one of the span's tokens to make it count.
-_THRESHOLDS = {Sensitivity.LOW: (0.3, 0.9), Sensitivity.NORMAL: (0.1, 0.5), Sensitivity.HIGH: (0.04, 0.1)}
+_THRESHOLDS = {Sensitivity.LOW: (0.3, 0.9), Sensitivity.NORMAL: (0.1, 0.4), Sensitivity.HIGH: (0.04, 0.1)}
 _PREFERENCE = (0.5, 0.6)
 
 
