@@ -11,10 +11,10 @@ ICON = None if sys.platform == "linux" else str(HERE.parents[1] / "resources" / 
 
 # These are imported by name at run time, where PyInstaller cannot see it.
 by_name = ["memveil.app", "memveil.engine", "memveil.vault", "keyring.backends", "phonenumbers.data", "stdnum", "uvicorn"]
+with_data = ["memveil.app", "memveil.resources", "docx", "mnemonic", "opendp", "stdnum"]
 datas = [
-    *(item for package in ("memveil.resources", "docx", "mnemonic", "stdnum") for item in collect_data_files(package)),
+    *(item for package in with_data for item in collect_data_files(package)),
     *collect_data_files("memveil.vault.migrations", include_py_files=True),  # alembic reads them as files
-    *collect_data_files("opendp"),
     # Each package's metadata holds its licence.
     *(item for name in ("memveil", "llama-cpp-python", "opendp") for item in copy_metadata(name, recursive=True)),
 ]
