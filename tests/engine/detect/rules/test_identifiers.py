@@ -71,6 +71,10 @@ CASES = {
         """⟦48°51'24"N 2°21'03"E⟧ and ⟦北纬31.2304，东经121.4737⟧""",
         '{"lat": ⟦31.2304⟧, "lng": ⟦121.4737⟧}',
     ],
+    "Health_Info": [
+        "出院带药：⟦阿司匹林⟧、⟦氯吡格雷75mg⟧。两周后复查、换药",
+        "Current medications: ⟦ramipril 2.5 mg⟧, ⟦Eliquis⟧. Seen today, alone",
+    ],
     "Account_ID": [r"/home/⟦mkowal⟧/app, /Users/⟦ana.b⟧/x, C:\Users\⟦Ana Silva⟧\x, C:\\Users\\⟦张伟⟧\\x"],
 }
 HARMLESS = [
@@ -85,6 +89,7 @@ HARMLESS = [
     "threading.local, com.acme.internal.Util, .env.local, host.docker.internal, settings.local.json",
     "/home/user/app, /Users/Shared/x, https://example.org/home/news/1",
     "weights 0.12345, 0.67891; passport 2024-03-15; SSN 000-00-0000; 最新A12345型号",
+    "Medications: none, thanks. 目前用药：无。出院带药怎么吃、吃多久",
     "7d1e40b2-9ac6-4f35-b8e0-52c7a1d9f364 de8937040044053201300a",
 ]
 
