@@ -71,8 +71,10 @@ def test_a_real_model_is_downloaded_used_and_removed(app, monkeypatch):
         app.answer()
     (model,) = tab.table.rows
     assert model.in_use and app.notice == "Added some/one/model.gguf."
-    app.go("mask")
-    assert "second look" in app.review("What is the capital of France?").status.words.text()
+    session, phases = app.go("mask").view.session, []
+    session.changed.connect(lambda: phases.append(session.phase))
+    app.review("What is the capital of France?")
+    assert Phase.MODEL in phases and session.phase is Phase.CHECKED
     app.settings("Local model")
     app.click_row(tab.table, 0)
     app.click(tab.remove)
