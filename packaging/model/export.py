@@ -2,11 +2,13 @@
 
 XLM-R has a few channels and tokens whose activations dwarf the rest, which is why plain int8 fails on
 it. So each product first moves the large channels' scale into its weights, and then scales each token
-on its own. Weights keep to 7 bits, which cannot saturate on processors without VNNI.
+on its own. Weights keep to 7 bits, which cannot saturate on processors without VNNI, and each one's
+rounding error is made up for by those still to be rounded (the GPTQ method).
 """
 
 import json
 import random
+from dataclasses import dataclass
 from pathlib import Path
 
 import corpus
@@ -23,6 +25,7 @@ from torch import Tensor, nn
 
 SMOOTHING = 0.5  # the share of a channel's range that moves into the weights
 WEIGHT_LIMIT = 63
+DAMPING = 0.02  # keeps the rounding from fitting the calibration messages too closely
 CALIBRATION_MESSAGES = 200
 
 
@@ -44,28 +47,50 @@ class Graph:
         return output
 
 
+@dataclass
+class Inputs:
+    """What a linear layer was given, summed over messages."""
+
+    ranges: Tensor  # each channel's largest size
+    products: Tensor  # of each pair of channels
+
+
 @torch.no_grad()
-def _channel_ranges(model: Network, folder: Path) -> dict[nn.Module, Tensor]:
-    """For each linear layer, the typical size of each input channel."""
+def _calibrate(model: Network, folder: Path) -> dict[nn.Module, Inputs]:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     messages = [message for message in corpus.load() if not message.held_out]
-    ranges: dict[nn.Module, Tensor] = {}
+    widths = {module: module.in_features for module in model.modules() if isinstance(module, nn.Linear)}
+    seen: dict[nn.Module, Inputs] = {m: Inputs(torch.zeros(n), torch.zeros(n, n)) for m, n in widths.items()}
 
     def watch(module: nn.Module, inputs: tuple[Tensor]) -> None:
-        ranges[module] = ranges.get(module, 0) + inputs[0][0].abs().amax(0)
+        x = inputs[0][0]
+        seen[module].ranges += x.abs().amax(0)
+        seen[module].products.addmm_(x.T, x)
 
-    hooks = [module.register_forward_pre_hook(watch) for module in model.modules() if isinstance(module, nn.Linear)]
+    hooks = [module.register_forward_pre_hook(watch) for module in seen]
     for message in random.Random(0).sample(messages, CALIBRATION_MESSAGES):
         model(torch.tensor([train.encode(tokenizer, message)[0]]))
     for hook in hooks:
         hook.remove()
-    return ranges
+    return seen
 
 
-def _int8_product(graph: Graph, x: str, linear: nn.Linear, ranges: Tensor) -> str:
+def _rounded(weight: Tensor, products: Tensor) -> Tensor:
+    """Round row by row, and pass each row's error on to the later rows whose inputs move with its own."""
+    damped = products.double() + DAMPING * products.diag().mean() * torch.eye(len(products))
+    spread = torch.linalg.cholesky(torch.linalg.inv(damped)).float()
+    codes, errors = torch.empty(weight.shape, dtype=torch.int8), torch.empty(weight.shape)
+    for row in range(len(weight)):
+        wanted = weight[row] - spread[row, :row] @ errors[:row]
+        codes[row] = wanted.round().clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT)
+        errors[row] = (wanted - codes[row]) / spread[row, row]
+    return codes
+
+
+def _int8_product(graph: Graph, x: str, linear: nn.Linear, inputs: Inputs) -> str:
     """x @ weight, without the bias."""
     weight = linear.weight.detach().T
-    shift = ranges.clamp(min=1e-3) ** SMOOTHING / weight.abs().amax(1) ** (1 - SMOOTHING)
+    shift = inputs.ranges.clamp(min=1e-3) ** SMOOTHING / weight.abs().amax(1) ** (1 - SMOOTHING)
     weight = weight * shift[:, None]
     scales = weight.abs().amax(0) / WEIGHT_LIMIT
     x = graph("Mul", x, 1 / shift)
@@ -73,7 +98,7 @@ def _int8_product(graph: Graph, x: str, linear: nn.Linear, ranges: Tensor) -> st
     size = graph("ReduceMax", graph("Abs", x), last)
     size = graph("Max", size, np.float32(1e-9))
     codes = graph("QuantizeLinear", graph("Div", x, size), np.float32(1 / 127), np.uint8(128))
-    weights = (weight / scales).round().to(torch.int8).contiguous()
+    weights = _rounded(weight / scales, inputs.products / shift.outer(shift))
     product = graph("com.microsoft:MatMulIntegerToFloat", codes, weights, np.float32(1 / 127), scales, np.uint8(128))
     return graph("Mul", product, size)
 
@@ -94,10 +119,10 @@ def _embed(graph: Graph, model: Network, folder: Path) -> str:
 
 def export(folder: Path, weights: Path, target: Path, *, quantise: bool = True) -> None:
     model, graph = network.load(folder, weights), Graph()
-    ranges = _channel_ranges(model, folder) if quantise else {}
+    inputs = _calibrate(model, folder) if quantise else {}
 
     def product(x: str, linear: nn.Linear) -> str:
-        return _int8_product(graph, x, linear, ranges[linear]) if quantise else graph("MatMul", x, linear.weight.T)
+        return _int8_product(graph, x, linear, inputs[linear]) if quantise else graph("MatMul", x, linear.weight.T)
 
     def add_and_norm(x: str, skip: str, linear: nn.Linear, norm: nn.LayerNorm) -> str:
         # Sum, because onnxruntime fuses two Adds and a norm into a kernel that is several times slower.
