@@ -1,5 +1,6 @@
 """The optional parts of an installation."""
 
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,6 +9,10 @@ _MODULES = {"llm": "llama_cpp", "dp": "opendp"}
 
 def installed(extra: str) -> bool:
     return find_spec(_MODULES[extra]) is not None
+
+
+def load(extra: str) -> None:
+    import_module(_MODULES[extra])
 
 
 def install_command(extra: str) -> str:

@@ -74,9 +74,13 @@ def _language_model() -> Finding:
 
 
 def _extra(name: str, purpose: str) -> Finding:
-    if extras.installed(name):
-        return Finding("ok", "Installed.")
-    return Finding("note", f"Not installed. For {purpose}, run: {extras.install_command(name)}")
+    if not extras.installed(name):
+        return Finding("note", f"Not installed. For {purpose}, run: {extras.install_command(name)}")
+    try:
+        extras.load(name)
+    except Exception as error:  # each has a native library, and its own error for one that is missing
+        return Finding("FAULT", f"It does not load ({error}). Install it again: {extras.install_command(name)}")
+    return Finding("ok", "It loads.")
 
 
 def _port() -> Finding:

@@ -11,17 +11,19 @@ ICON = None if sys.platform == "linux" else str(HERE.parents[1] / "resources" / 
 
 # These are imported by name at run time, where PyInstaller cannot see it.
 by_name = ["memveil.app", "memveil.engine", "memveil.vault", "keyring.backends", "phonenumbers.data", "stdnum", "uvicorn"]
-with_data = ["memveil.app", "memveil.resources", "docx", "mnemonic", "opendp", "stdnum"]
+with_data = ["memveil.app", "memveil.resources", "docx", "mnemonic", "stdnum"]
 datas = [
     *(item for package in with_data for item in collect_data_files(package)),
     *collect_data_files("memveil.vault.migrations", include_py_files=True),  # alembic reads them as files
     # Each package's metadata holds its licence.
     *(item for name in ("memveil", "llama-cpp-python", "opendp") for item in copy_metadata(name, recursive=True)),
 ]
+# ctypes loads these from inside their packages.
+libraries = ["*.dll", "*.dylib", "*.pyd", "*.so*"]
 analysis = Analysis(
     [str(HERE / "launcher.py")],
     hiddenimports=["memveil.resources", *(module for package in by_name for module in collect_submodules(package))],
-    binaries=collect_dynamic_libs("llama_cpp", search_patterns=["*.dll", "*.dylib", "lib*.so*"]),
+    binaries=[item for name in ("llama_cpp", "opendp") for item in collect_dynamic_libs(name, search_patterns=libraries)],
     datas=datas,
     excludes=["PIL", "tkinter", "phonenumbers.geodata"],
 )

@@ -23,3 +23,9 @@ def test_faults_say_how_to_mend_them(cli, engine):
     assert (found["vault"][0], "memveil vault" in found["vault"][1]) == ("FAULT", True)
     assert (found["language model"][0], "memveil model add" in found["language model"][1]) == ("FAULT", True)
     assert "endpoint.port" in found["port"][1]
+
+
+def test_an_extra_that_does_not_load_is_a_fault(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENDP_LIB_DIR", str(tmp_path))
+    state, advice = states(cli("doctor"))["extra dp"]
+    assert (state, "pip install" in advice) == ("FAULT", True)
