@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from memveil.vault.errors import VaultError
 from memveil.vault.records import Shelf
@@ -48,7 +48,7 @@ class Activity:
             waiting, self._waiting = self._waiting, []
             if waiting:
                 with self._session.transaction(write=True):
-                    self._shelf.put({secrets.token_hex(8): asdict(event) for event in waiting})
+                    self._shelf.put({secrets.token_hex(8): vars(event) for event in waiting})
                     self._shelf.trim(KEPT)
 
     def recent(self) -> list[Event]:

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection
 
 from memveil.vault.database import fetch
 from memveil.vault.errors import DamagedError
 from memveil.vault.sealing import Keys
-from memveil.vault.tables import CounterRow
 
 FLOOR = "*"  # where a name that has no counter yet starts
 
-_SAVE = insert(CounterRow).prefix_with("OR REPLACE")
+_SAVE = "INSERT OR REPLACE INTO counter (folded, name, last, tag) VALUES (?, ?, ?, ?)"
 
 
 def authentic(row: Sequence[Any], keys: Keys) -> bool:
@@ -22,8 +21,7 @@ def authentic(row: Sequence[Any], keys: Keys) -> bool:
 
 def save(connection: Connection, keys: Keys, counters: Mapping[str, int]) -> None:
     for name, last in counters.items():
-        tag = keys.counter(name, last)
-        connection.execute(_SAVE, {"folded": name.lower(), "name": name, "last": last, "tag": tag})
+        fetch(connection, _SAVE, (name.lower(), name, last, keys.counter(name, last)))
 
 
 def highest(counters: Iterable[tuple[str, int]]) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -41,8 +41,10 @@ def explain(error: BaseException | None, path: Path) -> VaultError:
     return DamagedError(f"{path} is damaged, or is not a vault. Run `memveil vault check`.")
 
 
-def fetch(connection: Connection, statement: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
-    """Straight to SQLite, for the reads behind every restore: SQLAlchemy would take most of their time."""
+def fetch(
+    connection: Connection, statement: str, parameters: Sequence[object] | Mapping[str, object] = ()
+) -> list[tuple[Any, ...]]:
+    """Straight to SQLite, for the statements behind every request: SQLAlchemy would take most of their time."""
     try:
         rows: list[tuple[Any, ...]] = connection.connection.execute(statement, parameters).fetchall()
     except (UnicodeDecodeError, MemoryError):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, update
+from sqlalchemy import Connection, bindparam, delete, func
 from sqlmodel import col, select
 
 from memveil.vault import credentials
@@ -23,8 +23,9 @@ from memveil.vault.tables import EntryRow
 _BATCH = 500  # SQLite limits a statement's parameters
 _SAME_VALUE = col(EntryRow.lookup).between(bindparam("low"), bindparam("high"))
 _DELETE = delete(EntryRow).where((col(EntryRow.placeholder) == bindparam("which")) | _SAME_VALUE)
-_INSERT = insert(EntryRow)
-_UPDATE = update(EntryRow).where(col(EntryRow.placeholder) == bindparam("which"))
+_COLUMNS = [name for name in EntryRow.model_fields if name != "id"]
+_INSERT = f"INSERT INTO entry ({', '.join(_COLUMNS)}) VALUES (:{', :'.join(_COLUMNS)})"
+_UPDATE = "UPDATE entry SET verdict = ?, last_used = ?, uses = ? WHERE placeholder = ?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,19 +86,14 @@ class Entries:
     def _save(self, connection: Connection, keys: Keys, before: dict[str, list[Entry]], after: list[Entry]) -> None:
         memory = self._memory(keys)
         on_disk = {entry.placeholder for entries in before.values() for entry in entries if entry.stored}
-        new, changed = [], []
         for entry in after:
             if entry.placeholder in on_disk:
-                changes = {"verdict": entry.verdict.value, "last_used": entry.last_used, "uses": entry.uses}
-                changed.append({"which": entry.placeholder, **changes})
+                fetch(connection, _UPDATE, (entry.verdict.value, entry.last_used, entry.uses, entry.placeholder))
             elif entry.stored:
-                new.append(to_row(entry, keys))
+                fetch(connection, _INSERT, to_row(entry, keys))
             else:
                 self._session.database.on_rollback(partial(_reset, memory, entry, before.get(entry.value, [])))
                 memory.put(entry)
-        for statement, rows in ((_INSERT, new), (_UPDATE, changed)):
-            if rows:
-                connection.execute(statement, rows)
 
     def _by_value(self, connection: Connection, keys: Keys, scope: str, values: set[str]) -> dict[str, list[Entry]]:
         stored: dict[str, list[Entry]] = {}

@@ -1,4 +1,4 @@
-"""Who is calling. A route takes a parameter of the type `Authenticated`."""
+"""Who is calling. A route takes an `Authenticated` parameter, or passes a `Token` one to `authenticate` itself."""
 
 import asyncio
 from collections.abc import Sequence
@@ -28,9 +28,12 @@ class Caller:
     policy: Policy  # the settings', with the client's levels
     token: str = field(repr=False)
 
+    def needs_review(self, texts: Sequence[Proposal]) -> bool:
+        return any(self.client.review.asks_about(text.spans) for text in texts)
+
     async def review(self, texts: Sequence[Proposal], policy: Policy, scope: str) -> Decision | None:
         """The person's decision, or None where the client's rule asks for none. A refusal raises."""
-        if not any(self.client.review.asks_about(text.spans) for text in texts):
+        if not self.needs_review(texts):
             return None
         seconds = self.engine.settings.endpoint.review_timeout_seconds
         decision = await self.reviews.ask(self.client.name, scope, policy, texts, seconds)
@@ -59,7 +62,10 @@ async def _token(
     return own or next(filter(TOKEN.fullmatch, keys), None)
 
 
-def authenticate(request: Request, token: Annotated[str | None, Depends(_token)]) -> Caller:
+Token = Annotated[str | None, Depends(_token)]
+
+
+def authenticate(request: Request, token: Token) -> Caller:
     engine: Engine = request.app.state.engine
     clients = Clients(engine.vault)
     client = _client(clients, token)

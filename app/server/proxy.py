@@ -11,7 +11,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.types import Receive, Scope, Send
 
 from memveil.app.server import bodies, headers, release, upstream
-from memveil.app.server.auth import Authenticated, Caller
+from memveil.app.server.auth import Authenticated, Caller, Token, authenticate
 from memveil.app.server.errors import error_body, explain
 from memveil.app.server.inbound import Inbound
 from memveil.app.server.instruction import instruct
@@ -78,11 +78,13 @@ def _reply(response: httpx.Response, content: bytes) -> Response:
 class _Relay(Response):
     """One exchange with the upstream. It all happens while responding, so a caller that hangs up cancels it."""
 
-    def __init__(self, route: _Route, request: Request, caller: Caller) -> None:
+    def __init__(self, route: _Route, request: Request, token: str | None) -> None:
         super().__init__()
-        self._route, self._request, self._caller = route, request, caller
+        self._route, self._request, self._token = route, request, token
 
-    def _prepare(self, content: bytes, find: release.Find) -> list[Proposal]:
+    def _prepare(self, content: bytes, find: release.Find) -> bytes | list[Proposal]:
+        """The masked body, or what the person must review first. It is one step, as each trip to a thread is slow."""
+        self._caller = authenticate(self._request, self._token)
         route, caller = self._route, self._caller
         self._body = bodies.parse_request(content)
         _check_shape(route, self._body)
@@ -92,7 +94,8 @@ class _Relay(Response):
             replay = Replay(caller.engine, self._request.app.state.replays, caller.client, base, caller.policy)
         self._outbound = Outbound(caller, replay, self._body)
         self._inbound = Inbound(caller, replay, self._outbound.revived)
-        return self._outbound.propose(find)
+        proposals = self._outbound.propose(find)
+        return proposals if caller.needs_review(proposals) else self._masked(None)
 
     def _masked(self, decision: Decision | None) -> bytes:
         self._outbound.mask(decision)
@@ -109,13 +112,16 @@ class _Relay(Response):
         self._inbound.restore(body)
         return bodies.encode(body)
 
+    async def _outgoing(self) -> bytes:
+        with release.detection(self._request.app.state.engine) as find:
+            prepared = await asyncio.to_thread(self._prepare, await self._request.body(), find)
+        if isinstance(prepared, bytes):
+            return prepared
+        decision = await self._caller.review(prepared, self._caller.policy, self._caller.client.scope)
+        return await asyncio.to_thread(self._masked, decision)
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        caller = self._caller
-        with release.detection(caller.engine) as find:
-            proposals = await asyncio.to_thread(self._prepare, await self._request.body(), find)
-        content = await asyncio.to_thread(
-            self._masked, await caller.review(proposals, caller.policy, caller.client.scope)
-        )
+        content = await self._outgoing()
         try:
             async with upstream.exchange(self._request.state.http, self._url, self._sent_headers, content) as response:
                 self._outbound.arrived()
@@ -147,8 +153,8 @@ class _Relay(Response):
 
 
 def _relaying(route: _Route) -> Callable[..., Awaitable[Response]]:
-    async def relay(request: Request, caller: Authenticated) -> Response:
-        return _Relay(route, request, caller)
+    async def relay(request: Request, token: Token) -> Response:
+        return _Relay(route, request, token)
 
     return relay
 
