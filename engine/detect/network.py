@@ -1,18 +1,17 @@
 """The shipped model: text in, each token's label probabilities out."""
 
 import json
-import os
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from memveil.engine.detect.detector import Progress
 from memveil.engine.errors import DetectorError
+from memveil.engine.inference import open_session
 from memveil.engine.paths import RESOURCES
 from memveil.engine.spans import Range
 
@@ -34,14 +33,8 @@ def _cuts(ids: NDArray[np.int64]) -> list[int]:
 
 class Network:
     def __init__(self, folder: Path = RESOURCES / "tagger") -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-        options.log_severity_level = 4
-        # Spinning threads would take the processor from the window and the endpoint between messages.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            self._session = onnxruntime.InferenceSession(folder / "tagger.onnx", options, ["CPUExecutionProvider"])
+            self._session = open_session(folder / "tagger.onnx")
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception:  # neither library has an error class of its own for this
             raise DetectorError(f"The tagger in {folder} is missing or damaged. Install MemVeil again.") from None
