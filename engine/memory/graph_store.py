@@ -4,15 +4,18 @@ import asyncio
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from typing import Any
+from itertools import takewhile
+from typing import Any, TypeGuard
 
 from langchain_core.language_models import BaseChatModel
-from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, Op, PutOp, Result, SearchOp
+from langgraph.store.base import BaseStore, GetOp, Item, ListNamespacesOp, Op, PutOp, Result, SearchItem, SearchOp
 
 from memveil.engine.errors import InputError
+from memveil.engine.memory import graph_search
 from memveil.engine.memory.aliases import USER, plain_id
 from memveil.engine.memory.chat_model import VeiledChatModel
 from memveil.engine.memory.namespaces import Template
+from memveil.engine.memory.recall import POOL, Query
 from memveil.engine.memory.veil import Veil
 
 _RANDOM_KEY = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}")
@@ -33,11 +36,18 @@ class VeiledStore(BaseStore):
         return VeiledChatModel(inner=model, veil=self._veil, variable=self._template.variable)
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
-        return self._restore_all(self._inner.batch(self._mask(ops)))
+        sent = self._mask(ops := list(ops))
+        results, refreshes = self._finish(ops, sent, self._inner.batch(sent))
+        if refreshes:
+            self._inner.batch(refreshes)
+        return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        masked = await asyncio.to_thread(self._mask, ops)
-        return await asyncio.to_thread(self._restore_all, await self._inner.abatch(masked))
+        sent = await asyncio.to_thread(self._mask, ops := list(ops))
+        results, refreshes = await asyncio.to_thread(self._finish, ops, sent, await self._inner.abatch(sent))
+        if refreshes:
+            await self._inner.abatch(refreshes)
+        return results
 
     def delete_all(self, user_id: str) -> None:
         """Delete every item in a person's namespaces and, with `forget`, their entries in the vault."""
@@ -60,6 +70,9 @@ class VeiledStore(BaseStore):
     def _scope(self, namespace: Sequence[str]) -> str:
         return self._template.scope(namespace) or self._veil.own_scope
 
+    def _reorders(self, op: Op) -> TypeGuard[SearchOp]:
+        return self._veil.reorders and isinstance(op, SearchOp) and bool(op.query) and 0 <= op.offset < POOL
+
     def _mask(self, ops: Iterable[Op]) -> list[Op]:
         return [self._masked(op) for op in ops]
 
@@ -71,7 +84,7 @@ class VeiledStore(BaseStore):
             return op._replace(namespace=self._path(op.namespace), key=self._key(op.key), value=value)
         if isinstance(op, SearchOp):
             scope = self._scope(op.namespace_prefix)
-            return op._replace(
+            return (graph_search.widened(op) if self._reorders(op) else op)._replace(
                 namespace_prefix=self._path(op.namespace_prefix),
                 query=op.query and self._veil.query(op.query, [scope]),
                 filter=op.filter and self._filter(op.filter, scope),
@@ -92,12 +105,29 @@ class VeiledStore(BaseStore):
                 masked[self._veil.key(key, scope)] = self._veil.data(value, scope, key)
         return masked
 
-    def _restore_all(self, results: Iterable[Result]) -> list[Result]:
-        return [self._restore(result) for result in results]
+    def _finish(self, ops: Sequence[Op], sent: Sequence[Any], found: Sequence[Any]) -> tuple[list[Result], list[Op]]:
+        """The restored results, and the reads that renew the items which searches have chosen."""
+        results, refreshes = [], list[Op]()
+        for op, masked, result in zip(ops, sent, found, strict=True):
+            if self._reorders(op):
+                result = graph_search.page(op, result, self._order(Query(op.query or "", masked.query), result))
+                if op.refresh_ttl and self.supports_ttl:
+                    refreshes += [GetOp(item.namespace, item.key, refresh_ttl=True) for item in result]
+            results.append(self._restore(result))
+        return results, refreshes
+
+    def _order(self, query: Query, found: Sequence[SearchItem]) -> list[int]:
+        """A store without an index gives no scores, and its order stands."""
+        pool = takewhile(lambda item: item.score is not None, found[:POOL])
+        texts = [
+            (graph_search.indexed_text(self._inner, item), [self._scope(self._restore(item.namespace))])
+            for item in pool
+        ]
+        return self._veil.order(query, texts)
 
     def _restore(self, result: Any) -> Any:
         if isinstance(result, list):
-            return self._restore_all(result)
+            return [self._restore(each) for each in result]
         if isinstance(result, tuple):
             return tuple(map(self._veil.aliases.real, result))
         if isinstance(result, Item):

@@ -1,16 +1,17 @@
 """Mem0's open-source and hosted clients."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from pydantic import BaseModel
 
 from memveil.engine.errors import InputError
-from memveil.engine.memory import recall
 from memveil.engine.memory.aliases import ANY, USER, plain_id
+from memveil.engine.memory.mem0_search import search
 from memveil.engine.memory.messages import mask_messages
 from memveil.engine.memory.proxy import Call, Proxy, Steps
+from memveil.engine.memory.recall import Query
 from memveil.engine.memory.shapes import Walk
 from memveil.engine.memory.veil import OWNERS
 from memveil.vault.records import Shelf
@@ -51,22 +52,6 @@ def _conditions(data: Mapping[str, Any]) -> set[str]:
     return names
 
 
-def _page(result: Any) -> Any:
-    return result.get("results") if isinstance(result, Mapping) else result
-
-
-def _search(call: Call) -> Steps:
-    """Where a full page lacks a placeholder that the query names, look further down once."""
-    result = yield call
-    query, page = call.arguments.get("query", ""), _page(result)
-    size = next((name for name in ("top_k", "limit") if call.arguments.get(name)), None)
-    if not (size and isinstance(page, list) and len(page) == call.arguments[size] and recall.missing(query, page)):
-        return result
-    wider = yield replace(call, arguments={**call.arguments, size: len(page) * recall.WIDER})
-    page = recall.completed(query, page, _page(wider))
-    return {**result, "results": page} if isinstance(result, Mapping) else page
-
-
 class VeiledMem0(Proxy):
     METHODS: ClassVar[Mapping[str, str]] = {
         "add": "messages",
@@ -95,8 +80,12 @@ class VeiledMem0(Proxy):
             raise InputError("A memory is added for one user_id at a time.")
         whole = call.method in ("delete_all", "delete_users") and _conditions(call.arguments) == {USER}
         erase = self._veil.before_deleting(people[0]) if whole and len(people) == 1 else None
-        call = call.masked(lambda name, value: self._argument(name, value, people))
-        result = (yield from _search(call)) if call.method == "search" else (yield call)
+        masked = call.masked(lambda name, value: self._argument(name, value, people))
+        if call.method == "search" and call.arguments.get("query") and self._veil.reorders:
+            query = Query(call.arguments["query"], masked.arguments["query"])
+            result = yield from search(masked, self._inner.search, partial(self._order, query, people))
+        else:
+            result = yield masked
         if call.method == "add":
             self._note_owner(result, people[0] if people else self._veil.own_scope)
         result = self._restore(result, people)
@@ -184,14 +173,22 @@ class VeiledMem0(Proxy):
                 masked[field] = self._data(key, value, people)
         return masked
 
+    def _scopes(self, memory: Mapping[str, Any], people: Sequence[str]) -> Sequence[str]:
+        """Each memory is read in its owner's scope, unless the call named other people."""
+        if owner := self._user_of(memory):
+            return [owner] if owner in people or not people else []
+        return people or [self._veil.own_scope]
+
+    def _order(self, query: Query, people: Sequence[str], memories: Sequence[Mapping[str, Any]]) -> list[int]:
+        return self._veil.order(query, [(memory["memory"], self._scopes(memory, people)) for memory in memories])
+
     def _restore(self, result: Any, people: Sequence[str]) -> Any:
-        """Each memory is restored in its owner's scope, unless the call named other people."""
         if isinstance(result, list):
             return [self._restore(item, people) for item in result]
         if not isinstance(result, Mapping):
             return self._veil.restore(result, people or [self._veil.own_scope])
-        if owner := self._user_of(result):
-            return self._veil.restore(result, [owner] if owner in people or not people else [])
+        if self._user_of(result):
+            return self._veil.restore(result, self._scopes(result, people))
         rest = {key: None if key == "results" else value for key, value in result.items()}
         restored = self._veil.restore(rest, people or [self._veil.own_scope])
         return {**restored, "results": self._restore(result["results"], people)} if "results" in result else restored

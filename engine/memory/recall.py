@@ -1,28 +1,45 @@
-"""To an embedder `<Email_1>` and `<Email_2>` are all but the same, so a search can miss the one that it names."""
+"""Put search results in order again on the device, where the values behind the placeholders can be read.
 
-import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+To the memory system's embedder `<Email_1>` and `<Email_2>` are all but the same, and `<Diagnosis_1>` is no asthma.
+"""
 
-WIDER = 4
-_PLACEHOLDER = re.compile(r"<[A-Z]\w*_\d+>")
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
+from memveil.engine.memory.ranker import Ranker
+from memveil.engine.restoring import Restored
 
-def _holds(memory: object, placeholder: str) -> bool:
-    return isinstance(memory, Mapping) and placeholder in str(memory.get("memory"))
-
-
-def missing(query: str, page: Sequence[Any]) -> list[str]:
-    """The query's placeholders that no memory on the page holds."""
-    wanted = dict.fromkeys(_PLACEHOLDER.findall(query))
-    return [placeholder for placeholder in wanted if not any(_holds(memory, placeholder) for memory in page)]
+POOL = 30  # the memory system's first results, which are put in order
+_CLOSENESS = 1.5  # its weight, where the memory system's own order has 1
+_ASKED, _HINTED = 6, 2  # standard deviations, for a memory that holds a value of the question, or one of its hints
 
 
-def completed(query: str, page: Sequence[Any], wider: Sequence[Any]) -> list[Any]:
-    """The page with the best memory for each missing placeholder in its last places, up to half of them."""
-    more: list[Any] = []
-    for placeholder in missing(query, page):
-        if not any(_holds(memory, placeholder) for memory in more):
-            more += [memory for memory in wider if _holds(memory, placeholder)][:1]
-    more = sorted(more[: (len(page) + 1) // 2], key=wider.index)
-    return [*page[: len(page) - len(more)], *more]
+@dataclass(frozen=True)
+class Query:
+    asked: str = field(repr=False)
+    sent: str
+
+
+def _standardised(values: Sequence[float | None]) -> list[float]:
+    """A value that is not known counts as the mean."""
+    known = [value for value in values if value is not None] or [0]
+    mean, spread = statistics.fmean(known), statistics.pstdev(known)
+    return [(value - mean) / spread if value is not None and spread else 0 for value in values]
+
+
+def _bonus(query: Query, memory: Restored) -> int:
+    shared = [mark.entry for mark in memory.marks if mark.entry and mark.entry.placeholder in query.sent]
+    return max((_ASKED if entry.value in query.asked else _HINTED for entry in shared), default=0)
+
+
+def order(ranker: Ranker, query: Query, memories: Sequence[Restored]) -> list[int]:
+    """The memories' places, best first. Where masking hid nothing from the memory system, its order stands."""
+    places = range(len(memories))
+    if len(memories) < 2 or (query.sent == query.asked and not any(memory.types for memory in memories)):
+        return list(places)
+    given = _standardised([-math.log(place + 1) for place in places])
+    close = _standardised(ranker.closeness(query.asked, [memory.text for memory in memories]))
+    bonus = [_bonus(query, memory) for memory in memories]
+    return sorted(places, key=lambda place: -(given[place] + _CLOSENESS * close[place] + bonus[place]))

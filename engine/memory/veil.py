@@ -15,12 +15,15 @@ from memveil.engine.dp.memory import PrivateMemory, Protected
 from memveil.engine.errors import InputError
 from memveil.engine.library import PrivacyStore, engine_of
 from memveil.engine.masking import Masked
+from memveil.engine.memory import recall
 from memveil.engine.memory.aliases import Aliases
 from memveil.engine.memory.echoes import Echoes
 from memveil.engine.memory.errors import PlaceholderWarning
 from memveil.engine.memory.hints import Hints
+from memveil.engine.memory.ranker import Ranker
 from memveil.engine.memory.shapes import Scalar, Walk
 from memveil.engine.policy import Mode, Policy, parse_levels
+from memveil.engine.restoring import restore
 from memveil.engine.spans import Span, cut_out
 from memveil.engine.words import with_every_mention
 from memveil.vault.entry import DEFAULT_SCOPE, Entry
@@ -39,6 +42,7 @@ class Options(TypedDict, total=False):
     mode: str | None
     mask_levels: str | Iterable[str] | None
     finer_names: bool
+    reorder: bool
     forget: bool
     dp: bool | PrivateMemory
 
@@ -58,6 +62,7 @@ class Veil:
         mode: str | None = None,
         mask_levels: str | Iterable[str] | None = None,
         finer_names: bool = True,
+        reorder: bool = True,
         forget: bool = False,
         dp: bool | PrivateMemory = False,
     ) -> None:
@@ -65,14 +70,15 @@ class Veil:
         self._engine = engine_of(self._store)
         self._mode = None if mode is None else Mode.parse(mode)
         self._levels = None if mask_levels is None else parse_levels(mask_levels)
-        self._finer_names, self._forget = finer_names, forget
+        self._finer_names, self.reorders, self._forget = finer_names, reorder, forget
         self._dp = PrivateMemory(self._store) if dp is True else dp or None
         self.vault = self._engine.vault
         if self._dp and not (isinstance(self._dp, PrivateMemory) and self._dp.engine.vault.path == self.vault.path):
             raise InputError("dp is True, or a PrivateMemory on the same vault as the store.")
-        self.aliases, self._echoes, self._hints = Aliases(self.vault), Echoes(), Hints(self.vault)
-        self.vault.on_lock(self._echoes.clear)
-        self.vault.on_lock(self._hints.clear)
+        self.aliases = Aliases(self.vault)
+        self._echoes, self._hints, self._ranker = self._caches = Echoes(), Hints(self.vault), Ranker()
+        for cache in self._caches:
+            self.vault.on_lock(cache.clear)
         self.own_scope = self._store.scope  # for calls that name no person
 
     def _policy(self) -> Policy:
@@ -176,18 +182,28 @@ class Veil:
             )
         return masked
 
+    def _resolve(self, scopes: Collection[str], placeholders: Collection[str]) -> dict[str, Entry]:
+        entries = self._engine.resolver(None)(placeholders)
+        return {placeholder: entry for placeholder, entry in entries.items() if entry.scope in scopes}
+
+    def order(self, query: recall.Query, memories: Iterable[tuple[str, Collection[str]]]) -> list[int]:
+        """Rank masked texts, each read in its scopes. Nobody is shown them, so nothing is logged or warned of."""
+        with self.vault.transaction():
+            grammar = self._engine.grammar()
+            restored = [
+                restore(text, list(grammar.find(text)), grammar, partial(self._resolve, scopes))
+                for text, scopes in memories
+            ]
+        return recall.order(self._ranker, query, restored)
+
     def restore(self, value: Any, scopes: Collection[str]) -> Any:
         """Restore ids, and the placeholders of these people alone. Those that stay are reported in a warning."""
         left: dict[str, bool] = {}
 
-        def resolve(placeholders: Collection[str]) -> dict[str, Entry]:
-            entries = self._engine.resolver(None)(placeholders)
-            return {placeholder: entry for placeholder, entry in entries.items() if entry.scope in scopes}
-
         def string(text: str) -> str:
             if not _MAY_HOLD_PLACEHOLDER.search(text):
                 return self.aliases.real(text)
-            restored = self._engine.restore(text, resolve, client=CLIENT)
+            restored = self._engine.restore(text, partial(self._resolve, scopes), client=CLIENT)
             self._echoes.note(restored)
             for placeholder in restored.unknown:
                 noted = any(self.vault.shelf(_CREDENTIALS, scope).get(placeholder) for scope in scopes)
@@ -226,5 +242,5 @@ class Veil:
             owners.delete([record.key for record in owners.all() if record.value == scope])
             self.aliases.forget(scope)
             (self._dp or PrivateMemory(self._store)).forget(scope)
-        self._echoes.clear()
-        self._hints.clear()
+        for cache in self._caches:
+            cache.clear()

@@ -13,7 +13,7 @@ ICON = None if sys.platform == "linux" else str(HERE.parents[1] / "resources" / 
 by_name = ["memveil.app", "memveil.engine", "memveil.vault", "keyring.backends", "phonenumbers.data", "stdnum", "uvicorn"]
 with_data = ["memveil.app", "memveil.resources", "docx", "mnemonic", "stdnum"]
 datas = [
-    *(item for package in with_data for item in collect_data_files(package)),
+    *(item for package in with_data for item in collect_data_files(package, excludes=["ranker"])),  # wrappers only
     *collect_data_files("memveil.vault.migrations", include_py_files=True),  # alembic reads them as files
     # Each package's metadata holds its licence.
     *(item for name in ("memveil", "llama-cpp-python", "opendp") for item in copy_metadata(name, recursive=True)),

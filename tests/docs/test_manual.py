@@ -34,7 +34,7 @@ def test_the_settings_example_is_valid(home):
 
 
 def test_links_lead_to_files():
-    pages = [ROOT / "README.md", ROOT / "resources/tagger/README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [ROOT / "README.md", *ROOT.glob("resources/*/README.md"), *(ROOT / "docs").glob("*.md")]
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []

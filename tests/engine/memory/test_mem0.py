@@ -202,13 +202,6 @@ def test_a_name_in_a_query_finds_the_longer_value_that_holds_it(memory, model):
     assert model.requests[-1].body["input"] == ["<Real_Name_1> <Relationship_1>"]
 
 
-def test_a_full_page_makes_room_for_the_value_that_was_asked_for(memory):
-    for text in ("So who is it that uses that", "Who is it that uses paper", "Who uses ink", f"Landlord: {EMAIL}"):
-        add(memory, text)
-    found = memory.search(f"So who is it that uses {EMAIL}", filters=MINE, top_k=2)
-    assert texts(found) == ["So who is it that uses that", f"Landlord: {EMAIL}"]
-
-
 def test_finer_names_can_be_turned_off(mem0, store):
     note = add(wrap_mem0(mem0, store=store, finer_names=False), "I was diagnosed with asthma")
     assert mem0.get(note)["memory"] == "I was diagnosed with <Health_Info_1>"
