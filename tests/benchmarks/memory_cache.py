@@ -3,10 +3,12 @@
 import hashlib
 import pickle
 import sqlite3
+from pathlib import Path
 
 import platformdirs
 
 from memveil.engine.dp.embedder import REVISION, Embedder
+from memveil.engine.memory import ranker
 from memveil.engine.paths import RESOURCES
 
 FOLDER = platformdirs.user_cache_path("memveil-tests")
@@ -47,6 +49,11 @@ def detector_version():
         if path.is_file():
             digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def cached_ranker():
+    version = hashlib.sha256(ranker.MODEL.read_bytes() + Path(ranker.__file__).read_bytes()).hexdigest()
+    return Cached(version, lambda texts, embed=ranker.embed: list(map(embed, texts)))
 
 
 class CachedEmbedder(Cached):

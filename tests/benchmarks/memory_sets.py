@@ -1,8 +1,9 @@
 """The people, messages and questions of the memory benchmark."""
 
 import json
+import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 _QUOTE = re.compile(r"“([^”]+)”|\"([^\"]+)\"|「([^」]+)」")
@@ -13,7 +14,7 @@ class Question:
     text: str
     reference: str
     sources: tuple[tuple[int, str], ...]  # a message's number, and the words in it that hold the answer
-    groups: frozenset[str]  # memprivacy; or written, private or public, and perhaps held-out
+    groups: frozenset[str]  # memprivacy; or private or public, and held-out or development
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,25 @@ def model_written():
     people = []
     for path in sorted((Path(__file__).parent / "memory_questions").glob("*.txt")):
         rows = [line.split(" | ") for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
-        groups = frozenset(["written", "held-out"] if path.stem.startswith("held-out") else ["written"])
+        groups = frozenset(["held-out" if path.stem.startswith("held-out") else "development"])
         questions = [
             Question(question, answer, ((number, answer),), groups | {about})
             for number, (about, _, question, answer) in enumerate(rows)
         ]
         people.append(Person(path.stem, tuple(row[1] for row in rows), tuple(questions)))
     return people
+
+
+def crowded(people):
+    """One person for each language, who has written the messages of all its people."""
+    crowds = []
+    for language in ("en", "zh"):
+        members = [person for person in people if language in person.name.split("-")]
+        rows = [row for person in members for row in zip(person.messages, person.questions, strict=True)]
+        random.Random(0).shuffle(rows)
+        questions = [replace(each, sources=((number, each.reference),)) for number, (_, each) in enumerate(rows)]
+        crowds.append(Person(language, tuple(message for message, _ in rows), tuple(questions)))
+    return crowds
 
 
 def _sources(evidence, messages):

@@ -8,14 +8,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
-import httpx
+import httpx2
 
 from memveil.engine import PrivacyStore, unmask_dialogue
 from memveil.engine.library import engine_of
-from memveil.engine.memory import wrap_mem0
+from memveil.engine.memory import ranker, wrap_mem0
 from memveil.engine.memory.veil import Veil
-from tests.benchmarks.memory_cache import Cached, CachedEmbedder, detector_version
+from tests.benchmarks.memory_cache import Cached, CachedEmbedder, cached_ranker, detector_version
 from tests.engine.memory.recorder import mem0_config, recording
 
 TOP = 5
@@ -28,6 +29,7 @@ class Condition:
     levels: str = ""
     mode: str = ""
     finer_names: bool = False
+    reorder: bool = True
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Model:
 
     def ask(self, prompt):
         key = os.environ.get("MEMVEIL_QA_KEY")
-        reply = httpx.post(
+        reply = httpx2.post(
             f"{self.url.rstrip('/')}/chat/completions",
             json={"model": self.name, "messages": [{"role": "user", "content": prompt}]},
             headers={"Authorization": f"Bearer {key}"} if key else {},
@@ -90,7 +92,7 @@ class Blanking:
 
 @cache
 def _shared():
-    return CachedEmbedder(), detector_version()
+    return CachedEmbedder(), detector_version(), cached_ranker()
 
 
 @contextmanager
@@ -110,7 +112,7 @@ def _vault():
     """A new vault for each condition, with the default settings."""
     with tempfile.TemporaryDirectory(dir=_RAM if _RAM.is_dir() else None) as folder:
         os.environ["MEMVEIL_HOME"] = folder
-        with PrivacyStore(passphrase="benchmark") as store:
+        with PrivacyStore(passphrase="benchmark") as store, patch.object(ranker, "embed", _shared()[2]):
             engine = engine_of(store)
             engine.find = Cached(_shared()[1], lambda texts, find=engine.find: list(map(find, texts)))
             yield store
@@ -142,7 +144,7 @@ def _protected(memory, store, condition):
     options = {"mode": condition.mode, "mask_levels": condition.levels, "finer_names": condition.finer_names}
     if condition.name == "***":
         return Blanking(memory, Veil(store, **options))
-    return wrap_mem0(memory, store, **options) if condition.mode else memory
+    return wrap_mem0(memory, store, reorder=condition.reorder, **options) if condition.mode else memory
 
 
 def prepare(person):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks.memory_sets import memprivacy, model_written
+from tests.benchmarks.memory_sets import crowded, memprivacy, model_written
 from tests.benchmarks.memory_trial import TOP, Condition, Model, prepare, run
 
 TARGET = 2  # points below no protection
@@ -19,19 +19,23 @@ LEVELS = {"PL2,PL3,PL4": "PL2–4", "PL3,PL4": "PL3–4", "PL4": "PL4"}
 ALL = next(iter(LEVELS))
 PLAIN = Condition("no protection")
 CONDITIONS = [PLAIN]
+UNAIDED = [
+    Condition("type_specific, no finer names", ALL, "type_specific"),
+    Condition("type_specific, no reordering", ALL, "type_specific", finer_names=True, reorder=False),
+]
 for levels in LEVELS:
     CONDITIONS += [
         Condition("type_specific", levels, "type_specific", finer_names=True),
-        *([Condition("type_specific, no finer names", levels, "type_specific")] if levels == ALL else []),
+        *(UNAIDED if levels == ALL else []),
         Condition("generic", levels, "generic"),
         Condition("complete", levels, "complete"),
         Condition("***", levels, "generic"),
     ]
-WRITTEN = "written"
+HELD_OUT, DEVELOPMENT = "held-out", "development"
 
 
-def hits(outcomes, group, top=TOP):
-    chosen = [outcome for outcome in outcomes if outcome.scored and group in outcome.groups]
+def hits(outcomes, *groups, top=TOP):
+    chosen = [outcome for outcome in outcomes if outcome.scored and outcome.groups.issuperset(groups)]
     return np.array([100.0 * (outcome.rank is not None and outcome.rank <= top) for outcome in chosen])
 
 
@@ -47,8 +51,8 @@ def change(results, condition, group):
 
 
 def table(results):
-    def mean(group, top=TOP):
-        return lambda condition: f"{hits(results[condition], group, top).mean():.1f}"
+    def mean(*groups, top=TOP):
+        return lambda condition: f"{hits(results[condition], *groups, top=top).mean():.1f}"
 
     def against_plain(group):
         return lambda c: "" if c == PLAIN else "{:+.1f} ({:+.1f} to {:+.1f})".format(*change(results, c, group))
@@ -59,17 +63,17 @@ def table(results):
     columns = {
         "Masking": lambda condition: f"`{condition.name}`" if condition.name == "***" else condition.name,
         "Levels": lambda condition: LEVELS.get(condition.levels, ""),
-        f"All {len(hits(results[PLAIN], WRITTEN))}": mean(WRITTEN),
-        "Change (95% interval)": against_plain(WRITTEN),
-        "Private": mean("private"),
-        "Other": mean("public"),
-        "First result": mean(WRITTEN, 1),
-        f"Held out {len(hits(results[PLAIN], 'held-out'))}: change": against_plain("held-out"),
+        f"Held out {len(hits(results[PLAIN], HELD_OUT))}": mean(HELD_OUT),
+        "Change (95% interval)": against_plain(HELD_OUT),
+        "Private": mean(HELD_OUT, "private"),
+        "Other": mean(HELD_OUT, "public"),
+        "First result": mean(HELD_OUT, top=1),
+        f"Development {len(hits(results[PLAIN], DEVELOPMENT))}: change": against_plain(DEVELOPMENT),
     }
     if count := len(hits(results[PLAIN], "memprivacy")):
         columns |= {f"MemPrivacy {count}": mean("memprivacy"), "MemPrivacy: change": against_plain("memprivacy")}
     if results[PLAIN][0].correct is not None:
-        columns |= {"Answered": answered(WRITTEN)} | ({"MemPrivacy answered": answered("memprivacy")} if count else {})
+        columns |= {"Answered": answered(HELD_OUT)} | ({"MemPrivacy answered": answered("memprivacy")} if count else {})
     rows = [list(columns), ["---"] * len(columns), *([cell(c) for cell in columns.values()] for c in results)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
@@ -79,11 +83,11 @@ def plot(results, path):
 
     figure = Figure(figsize=(11, 4.6), layout="constrained")
     left, right = figure.subplots(1, 2)
-    palette = ["#333333", "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00"]
+    palette = ["#333333", "#0072b2", "#56b4e9", "#cc79a7", "#009e73", "#e69f00", "#d55e00"]
     colours = dict(zip(dict.fromkeys(condition.name for condition in results), palette, strict=False))
     masked = [condition for condition in results if condition != PLAIN]
     for row, condition in enumerate(masked):
-        middle, low, high = change(results, condition, WRITTEN)
+        middle, low, high = change(results, condition, HELD_OUT)
         left.errorbar(middle, row, xerr=[[middle - low], [high - middle]], fmt="o", color=colours[condition.name])
     left.set_yticks(range(len(masked)), [f"{condition.name}, {LEVELS[condition.levels]}" for condition in masked])
     left.invert_yaxis()
@@ -93,7 +97,7 @@ def plot(results, path):
     shares = np.linspace(0, 1, 21)
     for condition in results:
         if condition.levels in ("", ALL):
-            private, public = (hits(results[condition], group) for group in ("private", "public"))
+            private, public = (hits(results[condition], HELD_OUT, group) for group in ("private", "public"))
             mixed = np.outer(resampled(private), shares) + np.outer(resampled(public)[::-1], 1 - shares)
             line = shares * private.mean() + (1 - shares) * public.mean()
             right.plot(100 * shares, line, color=colours[condition.name], label=condition.name)
@@ -113,9 +117,11 @@ def main():
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 4), help="conditions to run at once")
     parser.add_argument("--qa", nargs=2, metavar=("URL", "MODEL"), help="also answer and judge; key in MEMVEIL_QA_KEY")
     parser.add_argument("--whole", action="store_true", help=f"store all of a MemPrivacy user's messages, not {STORED}")
+    parser.add_argument("--crowded", action="store_true", help="put all messages of a language in one memory; no plot")
     options = parser.parse_args()
     size = None if options.whole or options.qa else STORED
-    people = model_written() + (memprivacy(options.memprivacy, size) if options.memprivacy else [])
+    people = crowded(model_written()) if options.crowded else model_written()
+    people += memprivacy(options.memprivacy, size) if options.memprivacy else []
     trial = partial(run, people=people, model=options.qa and Model(*options.qa))
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
         list(pool.map(prepare, people))
@@ -123,10 +129,11 @@ def main():
         for condition, outcomes in zip(CONDITIONS, pool.map(trial, CONDITIONS), strict=True):
             results[condition] = outcomes
             print(table(results).splitlines()[-1], file=sys.stderr)
-    plot(results, options.plot)
+    if not options.crowded:
+        plot(results, options.plot)
     print(table(results))
-    typed = change(results, CONDITIONS[1], WRITTEN)[0]
-    print(f"\nTyped placeholders at PL2–4: {typed:+.1f} points (target: no worse than -{TARGET})")
+    typed = change(results, CONDITIONS[1], HELD_OUT)[0]
+    print(f"\nTyped placeholders at PL2–4, held out: {typed:+.1f} points (target: no worse than -{TARGET})")
 
 
 if __name__ == "__main__":
