@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-import httpx
+import httpx2
 from starlette.datastructures import Headers
 
 from memveil.app.server.upstream import key_headers
@@ -45,6 +45,6 @@ def query_for_upstream(query: Iterable[tuple[str, str]]) -> str:
     return f"?{urlencode(pairs)}" if pairs else ""
 
 
-def for_caller(response: httpx.Response) -> list[tuple[bytes, bytes]]:
+def for_caller(response: httpx2.Response) -> list[tuple[bytes, bytes]]:
     pairs = ((name.lower(), value) for name, value in response.headers.raw)
     return [(name, value) for name, value in pairs if not name.decode("latin-1").startswith(_NOT_RETURNED)]

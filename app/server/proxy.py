@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-import httpx
+import httpx2
 from fastapi import APIRouter, Request, Response
 from starlette.types import Receive, Scope, Send
 
@@ -69,7 +69,7 @@ def _target(request: Request, caller: Caller, provider: Provider, base: str, pat
     return url, headers.for_upstream(request.headers, provider, ProviderKeys(caller.engine.vault).get(provider))
 
 
-def _reply(response: httpx.Response, content: bytes) -> Response:
+def _reply(response: httpx2.Response, content: bytes) -> Response:
     reply = Response(content, response.status_code)
     reply.raw_headers += headers.for_caller(response)
     return reply
@@ -137,7 +137,7 @@ class _Relay(Response):
         finally:
             asyncio.get_running_loop().run_in_executor(None, self._inbound.close)
 
-    async def _relay(self, stream: Stream, response: httpx.Response, send: Send) -> None:
+    async def _relay(self, stream: Stream, response: httpx2.Response, send: Send) -> None:
         await send(
             {"type": "http.response.start", "status": response.status_code, "headers": headers.for_caller(response)}
         )

@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager, contextmanager
 from functools import cache
 from ssl import SSLContext
 
-import httpx
+import httpx2
 
 from memveil.app.server.errors import EndpointError
 from memveil.engine.providers import Provider
 
-_TIMEOUT = httpx.Timeout(1800, connect=20)  # a model may think for a long time before its first byte
+_TIMEOUT = httpx2.Timeout(1800, connect=20)  # a model may think for a long time before its first byte
 _ANTHROPIC_VERSION = "2023-06-01"
 
 
@@ -25,36 +25,36 @@ def key_headers(provider: Provider, key: str | None) -> dict[str, str]:
 
 @cache
 def _certificates() -> SSLContext:
-    return httpx.create_ssl_context()
+    return httpx2.create_ssl_context()
 
 
-def connections() -> httpx.AsyncClient:
+def connections() -> httpx2.AsyncClient:
     """It obeys HTTPS_PROXY and its kin, except towards this machine."""
-    limits = httpx.Limits(max_connections=None, max_keepalive_connections=8, keepalive_expiry=30)
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=8, keepalive_expiry=30)
     direct = dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]"))
-    return httpx.AsyncClient(verify=_certificates(), timeout=_TIMEOUT, limits=limits, mounts=direct)
+    return httpx2.AsyncClient(verify=_certificates(), timeout=_TIMEOUT, limits=limits, mounts=direct)
 
 
 @contextmanager
 def explaining_failures() -> Iterator[None]:
     try:
         yield
-    except httpx.TimeoutException:
+    except httpx2.TimeoutException:
         raise EndpointError(504, "upstream_timeout", "The upstream did not answer in time.") from None
-    except httpx.HTTPError as error:
+    except httpx2.HTTPError as error:
         message = f"The connection to the upstream failed ({type(error).__name__}). Check its URL, and the network."
         raise EndpointError(502, "upstream_failed", message) from None
 
 
 @asynccontextmanager
 async def exchange(
-    http: httpx.AsyncClient, url: str, headers: Mapping[str, str], body: bytes | None
-) -> AsyncIterator[httpx.Response]:
+    http: httpx2.AsyncClient, url: str, headers: Mapping[str, str], body: bytes | None
+) -> AsyncIterator[httpx2.Response]:
     """POST the body, or GET without one. Leaving the block hangs up on a reply that is still coming."""
     if body is not None:
         headers = {**headers, "content-type": "application/json"}
     # Built apart from the client, whose cookie jar all callers would share.
-    request = httpx.Request("GET" if body is None else "POST", url, headers=headers, content=body)
+    request = httpx2.Request("GET" if body is None else "POST", url, headers=headers, content=body)
     with explaining_failures():
         response = await http.send(request, stream=True)
         try:

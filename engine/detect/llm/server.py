@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 
 from memveil.engine.detect.detector import windows
 from memveil.engine.detect.llm.errors import AnswerError, KeyNeededError, ModelError, cut_off
@@ -59,19 +59,19 @@ class ServerModel:
             "stream": False,
         }
 
-    async def _post(self, body: dict[str, object], check: Check) -> httpx.Response:
+    async def _post(self, body: dict[str, object], check: Check) -> httpx2.Response:
         """Asynchronous, so that a cancel or a time-out closes the connection and the server stops writing."""
         url = self._settings.base_url
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         # A proxy from the environment would carry text that is meant for this machine off it.
-        async with httpx.AsyncClient(trust_env=bool(self._settings.remote_host), timeout=None) as client:
+        async with httpx2.AsyncClient(trust_env=bool(self._settings.remote_host), timeout=None) as client:
             request = asyncio.create_task(client.post(f"{url}/chat/completions", json=body, headers=headers))
             try:
                 while not request.done():
                     check()
                     await asyncio.wait([request], timeout=POLL_SECONDS)
                 return request.result()
-            except httpx.HTTPError as error:
+            except httpx2.HTTPError as error:
                 raise ModelError(f"No answer from the model's server at {url} ({type(error).__name__}).") from None
             finally:
                 request.cancel()
@@ -90,7 +90,7 @@ class ServerModel:
             )
 
 
-def _content(response: httpx.Response) -> str:
+def _content(response: httpx2.Response) -> str:
     try:
         reply = response.json()
     except ValueError:

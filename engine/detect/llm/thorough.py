@@ -26,7 +26,7 @@ class ThoroughPass:
         local.release()
         if not settings.base_url:
             return None
-        from memveil.engine.detect.llm.server import ServerModel  # httpx is slow to import
+        from memveil.engine.detect.llm.server import ServerModel  # httpx2 is slow to import
 
         return ServerModel(settings, None if self._vault.locked else keys.get(self._vault, settings.base_url))
 

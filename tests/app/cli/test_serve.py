@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-import httpx
+import httpx2
 import pytest
 
 from memveil.app.cli import serve
@@ -25,7 +25,7 @@ def test_serve_follows_what_other_commands_change(cli, home):
 
             def ask():
                 body = {"messages": [user(EMAIL)]}
-                return httpx.post(url + CHAT, json=body, headers={"x-api-key": token}, timeout=WAIT, trust_env=False)
+                return httpx2.post(url + CHAT, json=body, headers={"x-api-key": token}, timeout=WAIT, trust_env=False)
 
             assert ask().json()["choices"][0]["message"]["content"] == EMAIL
             assert upstream.last.headers["authorization"] == "Bearer stored-key"

@@ -4,7 +4,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import httpx2
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
@@ -26,7 +26,7 @@ def ask(app, upstream):
     def post(token, *texts):
         body, headers = {"model": "m", "messages": list(map(user, texts))}, {"authorization": f"Bearer {token}"}
         url = app.window.serving.url + CHAT
-        return pool.submit(httpx.post, url, json=body, headers=headers, timeout=WAIT, trust_env=False)
+        return pool.submit(httpx2.post, url, json=body, headers=headers, timeout=WAIT, trust_env=False)
 
     with ThreadPoolExecutor() as pool:
         yield post

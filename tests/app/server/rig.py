@@ -6,7 +6,7 @@ import socket
 import time
 from dataclasses import replace
 
-import httpx
+import httpx2
 
 from memveil.app.server.running import Endpoint
 from memveil.engine.clients import Client, Clients
@@ -42,7 +42,7 @@ class Rig:
         self.token = self.clients.add(Client("tool"))
         self.endpoint = Endpoint(engine)
         self.url = self.endpoint.start()
-        self.http = httpx.Client(timeout=WAIT, trust_env=False, verify=False)
+        self.http = httpx2.Client(timeout=WAIT, trust_env=False, verify=False)
 
     def close(self):
         self.http.close()
@@ -80,7 +80,7 @@ class Rig:
 
     def connect(self, path, body, length=None):
         """Send a request on a bare socket, which the test can close at any time."""
-        content, url = json.dumps(body).encode(), httpx.URL(self.url)
+        content, url = json.dumps(body).encode(), httpx2.URL(self.url)
         head = f"POST {path} HTTP/1.1\r\nHost: {url.host}\r\nAuthorization: Bearer {self.token}\r\n"
         connection = socket.create_connection((url.host, url.port), WAIT)
         connection.sendall(f"{head}Content-Length: {length or len(content)}\r\n\r\n".encode() + content)

@@ -13,7 +13,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 import gguf
-import httpx
+import httpx2
 import pytest
 
 from memveil.engine.detect.llm import keys, local, prompt
@@ -177,8 +177,8 @@ def llama_server(model_file):
         try:
             for _ in range(1200):
                 assert process.poll() is None
-                with suppress(httpx.TransportError):
-                    if httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success:
+                with suppress(httpx2.TransportError):
+                    if httpx2.get(f"http://127.0.0.1:{port}/health", trust_env=False).is_success:
                         break
                 time.sleep(0.1)
             yield f"http://127.0.0.1:{port}/v1"
