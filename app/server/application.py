@@ -74,6 +74,7 @@ def create_app(engine: Engine, reviews: ReviewQueue) -> FastAPI:
     app.state.engine, app.state.reviews, app.state.replays = engine, reviews, ReplayCache(engine.vault)
     engine.vault.on_lock(lambda: reviews.refuse_all(LockedError))
     app.add_middleware(Guard)
+    app.router.routes += proxy.relays
     for router in (api.router, memory_routes.router, proxy.router):
         app.include_router(router)
     return app

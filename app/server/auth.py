@@ -1,4 +1,4 @@
-"""Who is calling. A route takes an `Authenticated` parameter, or passes a `Token` one to `authenticate` itself."""
+"""Who is calling. A route takes an `Authenticated` parameter, or calls `token_of` and `authenticate` itself."""
 
 import asyncio
 from collections.abc import Sequence
@@ -62,10 +62,11 @@ async def _token(
     return own or next(filter(TOKEN.fullmatch, keys), None)
 
 
-Token = Annotated[str | None, Depends(_token)]
+async def token_of(request: Request) -> str | None:
+    return await _token(await _OWN_HEADER(request), await _BEARER(request), await _API_KEY(request))
 
 
-def authenticate(request: Request, token: Token) -> Caller:
+def authenticate(request: Request, token: Annotated[str | None, Depends(_token)]) -> Caller:
     engine: Engine = request.app.state.engine
     clients = Clients(engine.vault)
     client = _client(clients, token)

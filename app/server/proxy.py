@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 import httpx2
 from fastapi import APIRouter, Request, Response
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from memveil.app.server import bodies, headers, release, upstream
-from memveil.app.server.auth import Authenticated, Caller, Token, authenticate
+from memveil.app.server.auth import Authenticated, Caller, authenticate, token_of
 from memveil.app.server.errors import error_body, explain
 from memveil.app.server.inbound import Inbound
 from memveil.app.server.instruction import instruct
@@ -88,7 +89,8 @@ class _Relay(Response):
         route, caller = self._route, self._caller
         self._body = bodies.parse_request(content)
         _check_shape(route, self._body)
-        base = route.provider.upstream(caller.engine.settings)
+        self._settings = caller.engine.settings
+        base = route.provider.upstream(self._settings)
         with caller.engine.vault.transaction():
             self._url, self._sent_headers = _target(self._request, caller, route.provider, base, route.path)
             replay = Replay(caller.engine, self._request.app.state.replays, caller.client, base, caller.policy)
@@ -99,7 +101,7 @@ class _Relay(Response):
 
     def _masked(self, decision: Decision | None) -> bytes:
         self._outbound.mask(decision)
-        if self._route.system and self._caller.engine.settings.endpoint.instruct_model:
+        if self._route.system and self._settings.endpoint.instruct_model:
             instruct(self._body, self._route.system)
         content = bodies.encode(self._body)
         if self._caller.token.encode() in content:
@@ -153,8 +155,8 @@ class _Relay(Response):
 
 
 def _relaying(route: _Route) -> Callable[..., Awaitable[Response]]:
-    async def relay(request: Request, token: Token) -> Response:
-        return _Relay(route, request, token)
+    async def relay(request: Request) -> Response:
+        return _Relay(route, request, await token_of(request))
 
     return relay
 
@@ -174,9 +176,9 @@ def _listing(provider: Provider) -> Callable[..., Awaitable[Response]]:
     return models
 
 
+# Plain routes, as FastAPI's own would add to each request and have nothing to validate.
+relays = [Route(_MOUNTS[route.provider] + route.path, _relaying(route), methods=["POST"]) for route in _ROUTES]
 router = APIRouter(include_in_schema=False)  # the providers describe their own APIs
-for _route in _ROUTES:
-    router.add_api_route(_MOUNTS[_route.provider] + _route.path, _relaying(_route), methods=["POST"])
 for _provider, _path in _MODEL_LISTS.items():
     for _tail in ("", "/{name:path}"):
         router.add_api_route(_MOUNTS[_provider] + _path + _tail, _listing(_provider))

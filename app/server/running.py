@@ -48,6 +48,7 @@ class Endpoint:
         self.url = f"http://{_HOST}:{listener.getsockname()[1]}"
         config = uvicorn.Config(
             self._app,
+            http="h11",  # httptools, which uvicorn prefers if it is there, sets no limit on headers
             ws="none",
             log_config=None,
             log_level="critical",  # a path or a traceback may hold a value

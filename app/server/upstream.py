@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from ssl import SSLContext
 
 import httpx2
@@ -12,6 +12,7 @@ from memveil.engine.providers import Provider
 
 _TIMEOUT = httpx2.Timeout(1800, connect=20)  # a model may think for a long time before its first byte
 _ANTHROPIC_VERSION = "2023-06-01"
+_parsed = lru_cache(32)(httpx2.URL)
 
 
 def key_headers(provider: Provider, key: str | None) -> dict[str, str]:
@@ -54,7 +55,7 @@ async def exchange(
     if body is not None:
         headers = {**headers, "content-type": "application/json"}
     # Built apart from the client, whose cookie jar all callers would share.
-    request = httpx2.Request("GET" if body is None else "POST", url, headers=headers, content=body)
+    request = httpx2.Request("GET" if body is None else "POST", _parsed(url), headers=headers, content=body)
     with explaining_failures():
         response = await http.send(request, stream=True)
         try:

@@ -52,7 +52,7 @@ def request_overhead(rig):
 
     rig.engine.propose = measured
     added = []
-    for _ in range(40):
+    for _ in range(200):
         body = {"model": "m", "messages": [user(message())]}
         direct, _ = timed(rig.http.post, f"{rig.upstream.url}/v1/chat/completions", json=body)
         spent.clear()

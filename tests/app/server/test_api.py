@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from memveil.app.server import limits
 from memveil.app.server.running import Endpoint, PortError
 from memveil.engine.clients import Client
+from tests.app.server.recording import WAIT
 from tests.app.server.rig import CHAT, EMAIL, MESSAGES, until, user
 
 TEXT = f"😀𠮷 mail {EMAIL}"
@@ -89,9 +90,14 @@ def test_limits(rig, monkeypatch, detected):
     monkeypatch.setattr(limits, "BODY_BYTES", 10)
     rig.assert_refused(rig.call(CHAT, content=iter([b" " * 8] * 2)), 413, "body")
     assert not detected
+
+
+def test_a_request_past_the_open_ones_is_refused(rig, monkeypatch):
     monkeypatch.setattr(limits, "OPEN_REQUESTS", 1)
-    with rig.connect(CHAT, {}, length=5):
-        until(lambda: rig.call("/health").status_code == 429)
+    rig.upstream.script.append(None)
+    with rig.connect(CHAT, {"messages": [user("Hello")]}):
+        assert rig.upstream.stalled.wait(WAIT)
+        assert rig.call("/health").status_code == 429
     until(lambda: rig.call("/health").status_code == 200)
 
 
