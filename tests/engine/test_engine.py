@@ -56,6 +56,12 @@ def test_short_and_common_values_need_the_detector(engine):
     assert blind(engine, "35 Li May 王") == "35 Li May 王"
 
 
+def test_a_false_alarm_on_a_function_word_does_not_spread(engine):
+    for value in ("about", "因为"):
+        learn(engine, value, "Health_Info")
+    assert blind(engine, "What about it? 因为下雨", every_known=True) == "What about it? 因为下雨"
+
+
 def test_a_rejected_value_stops_matching_and_still_restores(engine):
     learn(engine, "Kindle", "Real_Name")
     engine.commit("my Kindle", [], rejected=["Kindle"])
