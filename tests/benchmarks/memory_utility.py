@@ -100,12 +100,13 @@ def plot(results, path):
             private, public = (hits(results[condition], HELD_OUT, group) for group in ("private", "public"))
             mixed = np.outer(resampled(private), shares) + np.outer(resampled(public)[::-1], 1 - shares)
             line = shares * private.mean() + (1 - shares) * public.mean()
-            right.plot(100 * shares, line, color=colours[condition.name], label=condition.name)
+            style = {"linestyle": "--", "zorder": 3} if condition == PLAIN else {}
+            right.plot(100 * shares, line, color=colours[condition.name], label=condition.name, **style)
             band = np.percentile(mixed, [2.5, 97.5], axis=0)
             right.fill_between(100 * shares, *band, color=colours[condition.name], alpha=0.12, linewidth=0)
     right.set(title="PL2–4 masked", xlabel="Questions about a private value (%)", xlim=(0, 100), ylim=(0, 101))
     right.set_ylabel(f"Answer readable in the top {TOP} (%)")
-    right.legend(loc="lower left")
+    right.legend(loc="lower left", fontsize="small", frameon=False)
     path.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(path, dpi=100)
 
