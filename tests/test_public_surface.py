@@ -51,7 +51,7 @@ def commands(name, command):
 
 
 def routes():
-    for route in (*api.router.routes, *memory_routes.router.routes, *proxy.router.routes):
+    for route in (*api.router.routes, *memory_routes.router.routes, *proxy.router.routes, *proxy.relays):
         yield from (f"route {method} {route.path}" for method in route.methods)
     for name, schema in create_app(Engine(), ReviewQueue()).openapi()["components"]["schemas"].items():
         yield from (f"field {name}.{field}" for field in schema.get("properties", ()))
