@@ -6,11 +6,16 @@ from pathlib import Path
 import onnxruntime
 
 
-def open_session(model: Path) -> onnxruntime.InferenceSession:
+def session_options() -> onnxruntime.SessionOptions:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
     options.log_severity_level = 4
+    return options
+
+
+def open_session(model: Path) -> onnxruntime.InferenceSession:
+    options = session_options()
     # Spinning threads would take the processor from the window and the endpoint between messages.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

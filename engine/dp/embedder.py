@@ -4,9 +4,8 @@ The graph ships with MemVeil. Its weights are downloaded at first use into the H
 """
 
 import json
-import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -60,10 +59,17 @@ def _tensors(path: Path) -> dict[str, Vectors]:
     }
 
 
+def token_windows(ids: Sequence[int]) -> Iterator[list[int]]:
+    """A text's tokens in the pieces that the model reads. An empty text has one too."""
+    return ([_BEGIN, *ids[start : start + _WINDOW], _END] for start in range(0, max(len(ids), 1), _WINDOW))
+
+
 class _Network:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
+
+        from memveil.engine.inference import session_options
 
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
@@ -75,10 +81,7 @@ class _Network:
         )
         names = [name for name in tensors if name.startswith(("encoder.", "embeddings.LayerNorm."))]
         self._weights = [onnxruntime.OrtValue.ortvalue_from_numpy(tensors[name]) for name in names]
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-        options.log_severity_level = 4
+        options = session_options()
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_external_initializers(names, self._weights)
         graph = RESOURCES / "dp" / "embedder.onnx"
@@ -89,8 +92,7 @@ class _Network:
         by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
         for row, text in enumerate(texts):
             ids = self._tokenizer.encode(Folded(text).text, add_special_tokens=False).ids
-            for start in range(0, max(len(ids), 1), _WINDOW):
-                window = [_BEGIN, *ids[start : start + _WINDOW], _END]
+            for window in token_windows(ids):
                 by_length[len(window)].append((row, window))
         sums = np.zeros((len(texts), DIMENSIONS), np.float32)
         for length, windows in by_length.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from threading import Lock
 from typing import Any
 
@@ -9,13 +10,13 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from memveil.engine.dp.embedder import token_windows
 from memveil.engine.paths import RESOURCES
 from memveil.engine.words import Folded
 from memveil.vault.errors import MemVeilError
 
 MODEL = RESOURCES / "ranker" / "ranker.onnx"
-_BEGIN, _END = 0, 2
-_WINDOW, _WINDOWS = 126, 2  # the tokens that the model reads at once, and how many such windows of a text are read
+_WINDOWS = 2  # how many of a text's token windows are read
 _LONGEST = 2000  # characters, which is more than those windows hold
 _CACHED = 4096
 _LETTER = regex.compile(r"\p{L}")
@@ -45,8 +46,7 @@ def embed(text: str) -> Vector | None:
         return None
     with _loading:
         session, tokenizer = _network()
-    ids = tokenizer.encode(text, add_special_tokens=False).ids[: _WINDOW * _WINDOWS]
-    windows = ([_BEGIN, *ids[start : start + _WINDOW], _END] for start in range(0, max(len(ids), 1), _WINDOW))
+    windows = islice(token_windows(tokenizer.encode(text, add_special_tokens=False).ids), _WINDOWS)
     total: Vector = np.sum([session.run(None, {"ids": np.array([each])})[0][0].sum(0) for each in windows], axis=0)
     total /= np.linalg.norm(total)
     return total
