@@ -7,7 +7,7 @@ import regex
 
 from memveil.engine.text.document import Document, SegmentKind
 from memveil.engine.text.spans import Range, Span, cut_out, merge
-from memveil.engine.text.taxonomy import IDENTIFIERS, TYPES, UNREAD, Level
+from memveil.engine.text.taxonomy import FORMATTED, TYPES, UNREAD, Level
 
 _KNOWN = r"\p{Latin}\p{Han}\p{Bopomofo}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Common}\p{Inherited}"
 _NOT_RUSSIAN = regex.compile(r"(?V1)[[\p{Cyrillic}&&\p{L}]--[А-яЁё]]")
@@ -18,7 +18,6 @@ _HEAD = regex.compile(r"(?r)(?:[^\n.!?:;。！？：；\"“«「(（]|[.:](?=\S
 _TAIL = regex.compile(r"(?:[^\n.!?。！？।؟\"”»」)）]|\.(?=\S))*+")
 _FEW_WORDS, _REACH = 3, 200
 _READ_BY_THE_TAGGER = {SegmentKind.PROSE, SegmentKind.MESSAGE, SegmentKind.LINE, SegmentKind.CELL, SegmentKind.HEADER}
-_FORMATTED = IDENTIFIERS - {"Real_Name", "Relationship", "Address"}
 
 
 @cache
@@ -91,6 +90,6 @@ def find(document: Document, found: Sequence[Span]) -> list[Span]:
     typed = [span for span in found if (span.start, span.end) in cells and not span.doubtful]  # by their column
     own = [
         *typed,
-        *(s for s in found if s.level is Level.PL4 or (s.type in _FORMATTED and not runs.search(s.of(text)))),
+        *(s for s in found if s.level is Level.PL4 or (s.type in FORMATTED and not runs.search(s.of(text)))),
     ]
     return cut_out(text, spans, [(span.start, span.end) for span in merge(own)])

@@ -95,6 +95,7 @@ class Notice(StrEnum):
     ILLEGIBLE = "Writing in a picture or scan that could not be read is hidden."
     ATTACHMENT = "An attachment that MemVeil cannot read is removed."
     FORMULA = "Some formulas depend on masked cells. Their results are masked too, and compute again once restored."
+    STALE = "Results that were computed from placeholders are left out. The workbook computes them anew."
     SHEET_NAME = "A sheet's new name would not be valid, so it is shortened."
     WITHHELD = "A placeholder in a link, field, formula or script that could send its value on is not restored."
 

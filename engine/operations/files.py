@@ -1,5 +1,6 @@
 """Masking and restoring files: read them into one document, take that through the pipeline, and write them again."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -19,6 +20,7 @@ from memveil.engine.masking.restoring import Resolve, Restoration, Restored
 from memveil.engine.masking.review import Review
 from memveil.engine.operations import saving
 from memveil.engine.text.document import SegmentKind
+from memveil.engine.text.taxonomy import FORMULA_RESULT
 from memveil.vault.errors import MemVeilError
 from memveil.vault.records.entry import DEFAULT_SCOPE
 
@@ -127,14 +129,26 @@ def restore(
         rewrite = rewrite or Rewrite(mark.found.start, mark.found.end, text[mark.found.start : mark.found.end])
         placed.append((rewrite, [replace(mark, start=0, end=len(rewrite.text))]))
     placed.sort(key=lambda each: each[0].start)
+    rewrites = [rewrite for rewrite, own in placed if any(mark.entry for mark in own)]
+    stale = _stale_results(bundle, rewrites, [rewrite.start for rewrite, _ in placed])
+    placed = sorted([*placed, *((blank, ()) for blank in stale)], key=lambda each: each[0].start)
     marks, shift = [], 0
     for rewrite, own in placed:
         start = rewrite.start + shift
         marks += [replace(mark, start=start + mark.start, end=start + mark.end) for mark in own]
         shift += len(rewrite.text) - (rewrite.end - rewrite.start)
-    rewrites = [rewrite for rewrite, own in placed if any(mark.entry for mark in own)]
-    notices = bundle.notices(rewrites, UNREVIEWED) + [Notice.WITHHELD] * withheld
-    return RestoredFiles(Restored(rewritten(text, rewrites), tuple(marks)), rewrites, notices)
+    notices = bundle.notices(rewrites, UNREVIEWED) + [Notice.WITHHELD] * withheld + [Notice.STALE] * bool(stale)
+    restored = Restored(rewritten(text, (rewrite for rewrite, _ in placed)), tuple(marks))
+    return RestoredFiles(restored, rewrites, notices)
+
+
+def _stale_results(bundle: Bundle, restored: Sequence[Rewrite], placeholders: Sequence[int]) -> list[Rewrite]:
+    """Blanks for what a spreadsheet program computed from placeholders, such as a sum of 0."""
+    return [
+        Rewrite(span.start, span.end, "")
+        for span in bundle.implied([(each.start, each.end) for each in restored])
+        if span.type == FORMULA_RESULT and bisect_left(placeholders, span.start) == bisect_left(placeholders, span.end)
+    ]
 
 
 def _rewrite_of(bundle: Bundle, mark: Restoration) -> Rewrite | None:

@@ -35,6 +35,8 @@ IDENTIFIERS = CREDENTIALS | {
     *("Real_Name", "Relationship", "Phone", "Email", "Address", "Account_ID", "Network_ID"),
     *("ID_Number", "Financial_Account", "Internal_System"),
 }
+FORMATTED = IDENTIFIERS - {"Real_Name", "Relationship", "Address"}  # codes rather than words
+FORMULA_RESULT = "Formula_Result"
 GENERIC, LITERAL = "Privacy", "Literal"
 UNREAD = "Unread_Text"  # a passage in a script that no detector reads
 LONGEST_NAME = 48

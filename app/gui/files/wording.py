@@ -32,6 +32,7 @@ def notices(said: Iterable[str]) -> str:
         Notice.ILLEGIBLE: tr("Writing in a picture or scan that could not be read is hidden."),
         Notice.ATTACHMENT: tr("An attachment that MemVeil cannot read is removed."),
         Notice.FORMULA: tr("Some formulas depend on masked cells. They compute again once restored."),
+        Notice.STALE: tr("Results that were computed from placeholders are left out. The workbook computes them anew."),
         Notice.SHEET_NAME: tr("A sheet's new name would not be valid, so it is shortened."),
         Notice.WITHHELD: tr(
             "A placeholder in a link, field, formula or script that could send its value on is not restored."

@@ -6,9 +6,9 @@ import regex
 
 from memveil.engine.text.ordinary import is_only_a_name
 from memveil.engine.text.spans import Span
-from memveil.engine.text.taxonomy import CREDENTIALS, IDENTIFIERS
+from memveil.engine.text.taxonomy import CREDENTIALS, FORMATTED
 
-_CODED = (IDENTIFIERS | {"Business_Secret", "Transaction", "Itinerary"}) - {"Real_Name", "Relationship", "Address"}
+_CODED = FORMATTED | {"Business_Secret", "Transaction", "Itinerary"}
 _REACH = 256  # the furthest that a span grows on each side
 # Of the scripts that put spaces between their words.
 _SCRIPTS = "Latin Cyrillic Greek Armenian Georgian Hebrew Arabic Devanagari Bengali Gurmukhi Gujarati Tamil Telugu"

@@ -28,7 +28,7 @@ from memveil.engine.formats.reading import (
     rewritten,
 )
 from memveil.engine.text.spans import Range, Span, gaps
-from memveil.engine.text.taxonomy import Level
+from memveil.engine.text.taxonomy import FORMULA_RESULT, Level
 from memveil.engine.text.words import Finder, distinctive
 
 _FLOWING: dict[str, str] = RULES["parts"]["flowing"]
@@ -64,7 +64,7 @@ class OfficeFile(MarkedUpFile):
     def implied(self, masked: Sequence[Range]) -> list[Span]:
         ranges = (self.layout.range_of(piece) for piece in self._dependent(masked) if piece is not None)
         done = set(masked)
-        results = [Span(*each, "Formula_Result", Level.PL2) for each in ranges if each not in done]
+        results = [Span(*each, FORMULA_RESULT, Level.PL2) for each in ranges if each not in done]
         names = (place for workbook in self._workbooks() for place in workbook.names_to_mask_whole(masked))
         results += [Span(*each, "Sheet_Name", Level.PL2) for each in names if each not in done]
         return super().implied(masked) + results

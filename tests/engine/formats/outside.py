@@ -45,7 +45,7 @@ class Files:
     def unmask(self, path):
         bundle = self.read(path, intent=Intent.RESTORE)
         result, out = files.restore(self.engine, bundle), self.folder / f"restored{bundle.members[0].suffix}"
-        self.notices, self.unknown = result.notices, result.restored.unknown
+        self.notices, self.unknown, self.restored = result.notices, result.restored.unknown, result.restored
         return files.restore_into(self.engine, bundle, result, out, [path])[0]
 
 

@@ -172,3 +172,5 @@ def test_results_that_were_computed_from_placeholders_do_not_come_back(files, tm
     restored = files.unmask(saved)
     assert [*openpyxl.load_workbook(restored, data_only=True).active.values] == [(84500.5, 25, None, None, None, 50)]
     assert openpyxl.load_workbook(restored).active["C1"].value == "=SUM(A1)"
+    assert files.restored.text.splitlines()[1].split("\t") == ["84500.5", "25", "", "", "", "50"]
+    assert files.notices == [Notice.STALE]
