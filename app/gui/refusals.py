@@ -1,7 +1,7 @@
 """The engine's and the vault's messages, in the window's language.
 
-Those raise English sentences, so each is known here by its wording, with `{fields}` where it varies. The first that
-fits is used, and one that is not listed is shown as it came. A `{cause}` is looked up in turn.
+Those raise English sentences, so each is known here by its wording, with `{fields}` where it varies. The longest
+that fits is used, and one that is not listed is shown as it came. A `{cause}` is looked up in turn.
 """
 
 import errno
@@ -42,6 +42,9 @@ MESSAGES = (
     QT_TR_NOOP("{path} was written by a newer MemVeil. Upgrade MemVeil to restore it."),
     QT_TR_NOOP("{path} is the vault itself."),
     QT_TR_NOOP("{path} is the vault's own file. Choose another."),
+    QT_TR_NOOP("Cannot read the prompt file {path}: {cause}."),
+    QT_TR_NOOP("Cannot read the model {path}: {cause}."),
+    QT_TR_NOOP("Cannot write {path}: it is not a file."),
     QT_TR_NOOP("Cannot read {path}: {cause}."),
     QT_TR_NOOP("Cannot write to {path}: {cause}."),
     QT_TR_NOOP("Cannot write {path}: {cause}."),
@@ -83,6 +86,80 @@ MESSAGES = (
     QT_TR_NOOP("{path} is not valid YAML: line {line}: {detail}."),
     QT_TR_NOOP("None of these browsers was found: {names}. Start yours once, and try again."),
     QT_TR_NOOP("Cannot change what starts at login: {cause}."),
+    QT_TR_NOOP("Browsers cannot connect to MemVeil: {cause}."),
+    QT_TR_NOOP("This browser is not paired with MemVeil, or was revoked."),
+    QT_TR_NOOP("Cannot remove {path}: {cause}."),
+    QT_TR_NOOP("MemVeil is running, but does not answer. Quit it, and try again."),
+    QT_TR_NOOP("The endpoint does not answer. It will unlock when it runs again."),
+    QT_TR_NOOP("A client's name has 1 to {most} printable characters, with no space at its ends."),
+    QT_TR_NOOP("A scope has one printable character or more."),
+    QT_TR_NOOP("A client that gets views may read nothing of you, so it cannot have the whole vault."),
+    QT_TR_NOOP("There is no client {name}. See `memveil client list`."),
+    QT_TR_NOOP("There is no provider {name}. Add it with `memveil provider add`."),
+    QT_TR_NOOP("This client's provider, {name}, speaks the {api} protocol and no other."),
+    QT_TR_NOOP("Give the provider's base URL, or one of these names: {names}."),
+    QT_TR_NOOP("The provider {name} speaks its own protocol. Choose another name."),
+    QT_TR_NOOP("{name} is being downloaded already."),
+    QT_TR_NOOP(
+        "The model's answer was cut off, so the text was not checked. Raise llm.answer_tokens and the context size, "
+        "or use a stronger model."
+    ),
+    QT_TR_NOOP("The prompt leaves no room for a text in the model's context. Raise llm.context_tokens."),
+    QT_TR_NOOP("A repository is named as owner/name, such as {example}."),
+    QT_TR_NOOP("Name one .gguf file of the repository, such as {example}."),
+    QT_TR_NOOP("In the prompt file {path}, double each brace but those of the text's and the name's fields."),
+    QT_TR_NOOP("The prompt file {path} is empty, or over {most} KB."),
+    QT_TR_NOOP("The prompt file {path} is not UTF-8."),
+    QT_TR_NOOP("The model {path} is damaged: its output is not a number."),
+    QT_TR_NOOP("The model {path} has no usable chat template. Choose an instruction-tuned model."),
+    QT_TR_NOOP("The model's server sent no chat completion, so the text was not checked."),
+    QT_TR_NOOP(
+        "The model's server {host} is not on this machine, and would see the text unmasked. To consent, add "
+        "--allow-remote-llm, or set llm.allow_remote_host to {allowed}."
+    ),
+    QT_TR_NOOP("The tagger in {path} is missing or damaged. Install MemVeil again."),
+    QT_TR_NOOP("The embedder in {path} is missing or damaged. Install MemVeil again."),
+    QT_TR_NOOP("The OCR models are missing, so pictures cannot be read. Install MemVeil again."),
+    QT_TR_NOOP("A release of {name} would pass its privacy budget."),
+    QT_TR_NOOP("The text must be a string of 1 to {most} characters that is not blank."),
+    QT_TR_NOOP("There is no such memory."),
+    QT_TR_NOOP("That holds a credential ({kind}), and credentials are never remembered."),
+    QT_TR_NOOP("There is nothing to remember. Give one memory a line."),
+    QT_TR_NOOP("No memory has such an id, so nothing was deleted. See `memveil memory list`."),
+    QT_TR_NOOP("A copy of {name} could not be made ({kind})."),
+    QT_TR_NOOP("Unknown encoding {name}."),
+    QT_TR_NOOP("A value cannot be written in {encoding}. Save {name} as UTF-8."),
+    QT_TR_NOOP("A rough fact has at most {most} characters, and no bracket, comma or quote."),
+    QT_TR_NOOP("Unknown purpose {name}: use one of {names}."),
+    QT_TR_NOOP("Only names, phone numbers or email addresses of one scope can be merged."),
+    QT_TR_NOOP("These placeholders belong to different scopes."),
+    QT_TR_NOOP("The vault has no value for {name}. Nothing was deleted."),
+    QT_TR_NOOP("The vault has no value for {name}."),
+    QT_TR_NOOP("The vault keeps no {name}."),
+    QT_TR_NOOP("There is no vault at {path}."),
+    QT_TR_NOOP("The configured system keyring cannot be loaded."),
+    QT_TR_NOOP("The passphrase is empty."),
+    QT_TR_NOOP("The vault's counter for {name} is damaged. Run `memveil vault check`."),
+    QT_TR_NOOP("The vault's index is damaged. Run `memveil vault check`."),
+    QT_TR_NOOP("The vault's record {number} is damaged. Run `memveil vault check`."),
+    QT_TR_NOOP("The numbers for {name} have run out. Restoring a fresh backup gives it a new range."),
+    QT_TR_NOOP(
+        "A backup opens with a passphrase or recovery key, and this vault has neither. Make one first: `memveil vault"
+        " recovery-key` or `memveil vault passphrase`."
+    ),
+    QT_TR_NOOP("The backup needs its passphrase or recovery key."),
+    QT_TR_NOOP("The backup is restored, but its stricter settings are not. {cause}"),
+    QT_TR_NOOP("Nothing was rotated, as part of the vault is damaged. Run `memveil vault check`."),
+    QT_TR_NOOP("Nothing was wiped, as a record that must stay is damaged. Run `memveil vault check`."),
+    QT_TR_NOOP("The vault is wiped, but {path} cannot be deleted: {cause}."),
+    QT_TR_NOOP("The vault needs a copy before it is upgraded. {cause}"),
+    QT_TR_NOOP("{path} must hold sections, such as `privacy:`, with settings under each."),
+    QT_TR_NOOP("{path} is not valid YAML in UTF-8."),
+    QT_TR_NOOP("{path} is a link to a file that is not there."),
+    QT_TR_NOOP("{path}: there is no section {name}."),
+    QT_TR_NOOP("{server} wants a key from the unlocked vault. Store it with `memveil model key`."),
+    QT_TR_NOOP("{server} answered with status {status}. Check that the address ends in /v1, llm.model, and its log."),
+    QT_TR_NOOP("{cause} is over the limit of {most} characters. Split it."),
     QT_TR_NOOP("Cancelled."),
 )
 CAUSES = (
@@ -99,6 +176,16 @@ CAUSES = (
     QT_TR_NOOP("a provider's name is one word in small letters"),
     QT_TR_NOOP("{key} cannot both mask and restore"),
     QT_TR_NOOP("there is no such setting"),
+    QT_TR_NOOP("give a URL with no user, password or query; keys go in `memveil provider set-key`"),
+    QT_TR_NOOP("the provider {name} is set by {key}"),
+    QT_TR_NOOP("write Ctrl, Alt, Shift or Meta, then a letter, digit, Space or F1 to F12: Ctrl+Alt+M"),
+    QT_TR_NOOP("other programs need that key, so hold Meta, or two of Ctrl, Alt and Shift"),
+    QT_TR_NOOP("The memory"),
+    QT_TR_NOOP("Line {number}"),
+    QT_TR_NOOP("unknown type {name}"),
+    QT_TR_NOOP("there is no such home folder"),
+    QT_TR_NOOP("{name} is a purpose that ships with MemVeil: choose another name"),
+    QT_TR_NOOP("a purpose always hides credentials"),
 )
 
 
@@ -141,11 +228,11 @@ def _pattern(wording: str) -> re.Pattern[str]:
 
 
 def _look_up(said: str, known: dict[str, str]) -> str:
-    for wording, words in known.items():
+    for wording, words in sorted(known.items(), key=lambda each: -len(re.sub(r"{\w+}", "", each[0]))):
         if match := _pattern(wording).fullmatch(said):
             fields = match.groupdict()
             if "cause" in fields:
-                fields["cause"] = _look_up(fields["cause"], _translated(CAUSES) | _system_causes())
+                fields["cause"] = _look_up(fields["cause"], _translated((*CAUSES, *MESSAGES)) | _system_causes())
             return words.format_map(fields)
     return said
 

@@ -3072,6 +3072,10 @@ In case you need it, my password is Tulip-4471-river.</source>
         <translation>部分公式依赖已脱敏的单元格，还原后会重新计算。</translation>
     </message>
     <message>
+        <source>Results that were computed from placeholders are left out. The workbook computes them anew.</source>
+        <translation>由占位符算出的结果已略去，工作簿会重新计算。</translation>
+    </message>
+    <message>
         <source>A sheet&apos;s new name would not be valid, so it is shortened.</source>
         <translation>工作表的新名称无效，因此已缩短。</translation>
     </message>
@@ -3444,6 +3448,18 @@ In case you need it, my password is Tulip-4471-river.</source>
         <translation>{path} 是保险库自己的文件。请另选一个。</translation>
     </message>
     <message>
+        <source>Cannot read the prompt file {path}: {cause}.</source>
+        <translation>无法读取提示词文件 {path}：{cause}。</translation>
+    </message>
+    <message>
+        <source>Cannot read the model {path}: {cause}.</source>
+        <translation>无法读取模型 {path}：{cause}。</translation>
+    </message>
+    <message>
+        <source>Cannot write {path}: it is not a file.</source>
+        <translation>无法写入 {path}：它不是文件。</translation>
+    </message>
+    <message>
         <source>Cannot read {path}: {cause}.</source>
         <translation>无法读取 {path}：{cause}。</translation>
     </message>
@@ -3588,6 +3604,266 @@ In case you need it, my password is Tulip-4471-river.</source>
         <translation>无法更改登录时的启动项：{cause}。</translation>
     </message>
     <message>
+        <source>Browsers cannot connect to MemVeil: {cause}.</source>
+        <translation>浏览器无法连接 MemVeil：{cause}。</translation>
+    </message>
+    <message>
+        <source>This browser is not paired with MemVeil, or was revoked.</source>
+        <translation>这个浏览器尚未与 MemVeil 配对，或已被撤销。</translation>
+    </message>
+    <message>
+        <source>Cannot remove {path}: {cause}.</source>
+        <translation>无法移除 {path}：{cause}。</translation>
+    </message>
+    <message>
+        <source>MemVeil is running, but does not answer. Quit it, and try again.</source>
+        <translation>MemVeil 正在运行，但没有响应。请退出后重试。</translation>
+    </message>
+    <message>
+        <source>The endpoint does not answer. It will unlock when it runs again.</source>
+        <translation>端点没有响应。它再次运行时会解锁。</translation>
+    </message>
+    <message>
+        <source>A client&apos;s name has 1 to {most} printable characters, with no space at its ends.</source>
+        <translation>客户端名称须为 1 到 {most} 个可打印字符，首尾不能有空格。</translation>
+    </message>
+    <message>
+        <source>A scope has one printable character or more.</source>
+        <translation>范围名称至少要有一个可打印字符。</translation>
+    </message>
+    <message>
+        <source>A client that gets views may read nothing of you, so it cannot have the whole vault.</source>
+        <translation>只获得视图的客户端不能读取你的任何信息，因此不能访问整个保险库。</translation>
+    </message>
+    <message>
+        <source>There is no client {name}. See `memveil client list`.</source>
+        <translation>没有客户端 {name}。请查看 `memveil client list`。</translation>
+    </message>
+    <message>
+        <source>There is no provider {name}. Add it with `memveil provider add`.</source>
+        <translation>没有服务商 {name}。请用 `memveil provider add` 添加。</translation>
+    </message>
+    <message>
+        <source>This client&apos;s provider, {name}, speaks the {api} protocol and no other.</source>
+        <translation>此客户端的服务商 {name} 只支持 {api} 协议。</translation>
+    </message>
+    <message>
+        <source>Give the provider&apos;s base URL, or one of these names: {names}.</source>
+        <translation>请填写服务商的基础地址，或使用以下名称之一：{names}。</translation>
+    </message>
+    <message>
+        <source>The provider {name} speaks its own protocol. Choose another name.</source>
+        <translation>服务商 {name} 使用自己的协议。请换一个名称。</translation>
+    </message>
+    <message>
+        <source>{name} is being downloaded already.</source>
+        <translation>{name} 已在下载中。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s answer was cut off, so the text was not checked. Raise llm.answer_tokens and the context size, or use a stronger model.</source>
+        <translation>模型的回答被截断，因此文字未经检查。请调高 llm.answer_tokens 和上下文长度，或换用更强的模型。</translation>
+    </message>
+    <message>
+        <source>The prompt leaves no room for a text in the model&apos;s context. Raise llm.context_tokens.</source>
+        <translation>提示词占满了模型的上下文，放不下文字。请调高 llm.context_tokens。</translation>
+    </message>
+    <message>
+        <source>A repository is named as owner/name, such as {example}.</source>
+        <translation>仓库名称的格式为“所有者/名称”，例如 {example}。</translation>
+    </message>
+    <message>
+        <source>Name one .gguf file of the repository, such as {example}.</source>
+        <translation>请指定仓库中的一个 .gguf 文件，例如 {example}。</translation>
+    </message>
+    <message>
+        <source>In the prompt file {path}, double each brace but those of the text&apos;s and the name&apos;s fields.</source>
+        <translation>在提示词文件 {path} 中，除文字和姓名字段外，每个花括号都要写两次。</translation>
+    </message>
+    <message>
+        <source>The prompt file {path} is empty, or over {most} KB.</source>
+        <translation>提示词文件 {path} 为空，或超过 {most} KB。</translation>
+    </message>
+    <message>
+        <source>The prompt file {path} is not UTF-8.</source>
+        <translation>提示词文件 {path} 不是 UTF-8 编码。</translation>
+    </message>
+    <message>
+        <source>The model {path} is damaged: its output is not a number.</source>
+        <translation>模型 {path} 已损坏：它的输出不是数字。</translation>
+    </message>
+    <message>
+        <source>The model {path} has no usable chat template. Choose an instruction-tuned model.</source>
+        <translation>模型 {path} 没有可用的对话模板。请选择经过指令微调的模型。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s server sent no chat completion, so the text was not checked.</source>
+        <translation>模型服务器没有返回对话结果，因此文字未经检查。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s server {host} is not on this machine, and would see the text unmasked. To consent, add --allow-remote-llm, or set llm.allow_remote_host to {allowed}.</source>
+        <translation>模型服务器 {host} 不在本机上，会看到未脱敏的文字。如果同意，请加上 --allow-remote-llm，或把 llm.allow_remote_host 设为 {allowed}。</translation>
+    </message>
+    <message>
+        <source>The tagger in {path} is missing or damaged. Install MemVeil again.</source>
+        <translation>{path} 中的标注模型缺失或已损坏。请重新安装 MemVeil。</translation>
+    </message>
+    <message>
+        <source>The embedder in {path} is missing or damaged. Install MemVeil again.</source>
+        <translation>{path} 中的向量模型缺失或已损坏。请重新安装 MemVeil。</translation>
+    </message>
+    <message>
+        <source>The OCR models are missing, so pictures cannot be read. Install MemVeil again.</source>
+        <translation>缺少文字识别模型，无法读取图片。请重新安装 MemVeil。</translation>
+    </message>
+    <message>
+        <source>A release of {name} would pass its privacy budget.</source>
+        <translation>发布 {name} 会超出它的隐私预算。</translation>
+    </message>
+    <message>
+        <source>The text must be a string of 1 to {most} characters that is not blank.</source>
+        <translation>文字须为 1 到 {most} 个字符，且不能全是空白。</translation>
+    </message>
+    <message>
+        <source>There is no such memory.</source>
+        <translation>没有这条记忆。</translation>
+    </message>
+    <message>
+        <source>That holds a credential ({kind}), and credentials are never remembered.</source>
+        <translation>其中含有凭据（{kind}），凭据不会被记住。</translation>
+    </message>
+    <message>
+        <source>There is nothing to remember. Give one memory a line.</source>
+        <translation>没有可记住的内容。请每行写一条记忆。</translation>
+    </message>
+    <message>
+        <source>No memory has such an id, so nothing was deleted. See `memveil memory list`.</source>
+        <translation>没有这个编号的记忆，因此未删除任何内容。请查看 `memveil memory list`。</translation>
+    </message>
+    <message>
+        <source>A copy of {name} could not be made ({kind}).</source>
+        <translation>无法生成 {name} 的副本（{kind}）。</translation>
+    </message>
+    <message>
+        <source>Unknown encoding {name}.</source>
+        <translation>未知的编码 {name}。</translation>
+    </message>
+    <message>
+        <source>A value cannot be written in {encoding}. Save {name} as UTF-8.</source>
+        <translation>有的值无法用 {encoding} 编码写入。请把 {name} 另存为 UTF-8。</translation>
+    </message>
+    <message>
+        <source>A rough fact has at most {most} characters, and no bracket, comma or quote.</source>
+        <translation>模糊表述最多 {most} 个字符，且不能含括号、逗号或引号。</translation>
+    </message>
+    <message>
+        <source>Unknown purpose {name}: use one of {names}.</source>
+        <translation>未知的用途 {name}：请使用 {names} 之一。</translation>
+    </message>
+    <message>
+        <source>Only names, phone numbers or email addresses of one scope can be merged.</source>
+        <translation>只能合并同一范围内的姓名、电话号码或电子邮箱。</translation>
+    </message>
+    <message>
+        <source>These placeholders belong to different scopes.</source>
+        <translation>这些占位符属于不同的范围。</translation>
+    </message>
+    <message>
+        <source>The vault has no value for {name}. Nothing was deleted.</source>
+        <translation>保险库中没有 {name} 的值。未删除任何内容。</translation>
+    </message>
+    <message>
+        <source>The vault has no value for {name}.</source>
+        <translation>保险库中没有 {name} 的值。</translation>
+    </message>
+    <message>
+        <source>The vault keeps no {name}.</source>
+        <translation>保险库中没有 {name}。</translation>
+    </message>
+    <message>
+        <source>There is no vault at {path}.</source>
+        <translation>{path} 处没有保险库。</translation>
+    </message>
+    <message>
+        <source>The configured system keyring cannot be loaded.</source>
+        <translation>无法加载所配置的系统钥匙串。</translation>
+    </message>
+    <message>
+        <source>The passphrase is empty.</source>
+        <translation>口令为空。</translation>
+    </message>
+    <message>
+        <source>The vault&apos;s counter for {name} is damaged. Run `memveil vault check`.</source>
+        <translation>保险库中 {name} 的计数器已损坏。请运行 `memveil vault check`。</translation>
+    </message>
+    <message>
+        <source>The vault&apos;s index is damaged. Run `memveil vault check`.</source>
+        <translation>保险库的索引已损坏。请运行 `memveil vault check`。</translation>
+    </message>
+    <message>
+        <source>The vault&apos;s record {number} is damaged. Run `memveil vault check`.</source>
+        <translation>保险库的记录 {number} 已损坏。请运行 `memveil vault check`。</translation>
+    </message>
+    <message>
+        <source>The numbers for {name} have run out. Restoring a fresh backup gives it a new range.</source>
+        <translation>{name} 的编号已用完。恢复一份新的备份即可获得新的编号范围。</translation>
+    </message>
+    <message>
+        <source>A backup opens with a passphrase or recovery key, and this vault has neither. Make one first: `memveil vault recovery-key` or `memveil vault passphrase`.</source>
+        <translation>备份要用口令或恢复密钥打开，而这个保险库两者都没有。请先创建：`memveil vault recovery-key` 或 `memveil vault passphrase`。</translation>
+    </message>
+    <message>
+        <source>The backup needs its passphrase or recovery key.</source>
+        <translation>此备份需要它的口令或恢复密钥。</translation>
+    </message>
+    <message>
+        <source>The backup is restored, but its stricter settings are not. {cause}</source>
+        <translation>备份已恢复，但其中更严格的设置未能恢复。{cause}</translation>
+    </message>
+    <message>
+        <source>Nothing was rotated, as part of the vault is damaged. Run `memveil vault check`.</source>
+        <translation>保险库有部分损坏，因此未更换密钥。请运行 `memveil vault check`。</translation>
+    </message>
+    <message>
+        <source>Nothing was wiped, as a record that must stay is damaged. Run `memveil vault check`.</source>
+        <translation>一条必须保留的记录已损坏，因此未清空任何内容。请运行 `memveil vault check`。</translation>
+    </message>
+    <message>
+        <source>The vault is wiped, but {path} cannot be deleted: {cause}.</source>
+        <translation>保险库已清空，但无法删除 {path}：{cause}。</translation>
+    </message>
+    <message>
+        <source>The vault needs a copy before it is upgraded. {cause}</source>
+        <translation>升级前需要先为保险库留一份副本。{cause}</translation>
+    </message>
+    <message>
+        <source>{path} must hold sections, such as `privacy:`, with settings under each.</source>
+        <translation>{path} 必须由 `privacy:` 这样的小节组成，各项设置写在小节之下。</translation>
+    </message>
+    <message>
+        <source>{path} is not valid YAML in UTF-8.</source>
+        <translation>{path} 不是有效的 UTF-8 编码的 YAML。</translation>
+    </message>
+    <message>
+        <source>{path} is a link to a file that is not there.</source>
+        <translation>{path} 是一个链接，但它指向的文件不存在。</translation>
+    </message>
+    <message>
+        <source>{path}: there is no section {name}.</source>
+        <translation>{path}：没有 {name} 这个小节。</translation>
+    </message>
+    <message>
+        <source>{server} wants a key from the unlocked vault. Store it with `memveil model key`.</source>
+        <translation>模型服务器需要一个存放在已解锁保险库中的密钥。请用 `memveil model key` 保存。</translation>
+    </message>
+    <message>
+        <source>{server} answered with status {status}. Check that the address ends in /v1, llm.model, and its log.</source>
+        <translation>模型服务器返回了状态 {status}。请检查地址是否以 /v1 结尾，以及 llm.model 和它的日志。</translation>
+    </message>
+    <message>
+        <source>{cause} is over the limit of {most} characters. Split it.</source>
+        <translation>{cause}超出上限（{most} 个字符）。请先拆分。</translation>
+    </message>
+    <message>
         <source>Cancelled.</source>
         <translation>已取消。</translation>
     </message>
@@ -3642,6 +3918,46 @@ In case you need it, my password is Tulip-4471-river.</source>
     <message>
         <source>there is no such setting</source>
         <translation>没有这项设置</translation>
+    </message>
+    <message>
+        <source>give a URL with no user, password or query; keys go in `memveil provider set-key`</source>
+        <translation>地址中不能含用户名、密码或查询参数；密钥请用 `memveil provider set-key` 保存</translation>
+    </message>
+    <message>
+        <source>the provider {name} is set by {key}</source>
+        <translation>服务商 {name} 由 {key} 设置</translation>
+    </message>
+    <message>
+        <source>write Ctrl, Alt, Shift or Meta, then a letter, digit, Space or F1 to F12: Ctrl+Alt+M</source>
+        <translation>请先写 Ctrl、Alt、Shift 或 Meta，再写一个字母、数字、Space 或 F1 到 F12，例如 Ctrl+Alt+M</translation>
+    </message>
+    <message>
+        <source>other programs need that key, so hold Meta, or two of Ctrl, Alt and Shift</source>
+        <translation>其他程序需要这个按键，请加上 Meta，或 Ctrl、Alt、Shift 中的两个</translation>
+    </message>
+    <message>
+        <source>The memory</source>
+        <translation>这条记忆</translation>
+    </message>
+    <message>
+        <source>Line {number}</source>
+        <translation>第 {number} 行</translation>
+    </message>
+    <message>
+        <source>unknown type {name}</source>
+        <translation>未知的类型 {name}</translation>
+    </message>
+    <message>
+        <source>there is no such home folder</source>
+        <translation>没有这个主文件夹</translation>
+    </message>
+    <message>
+        <source>{name} is a purpose that ships with MemVeil: choose another name</source>
+        <translation>{name} 是 MemVeil 自带的用途，请换一个名称</translation>
+    </message>
+    <message>
+        <source>a purpose always hides credentials</source>
+        <translation>任何用途都会隐藏凭据</translation>
     </message>
     <message>
         <source>No model is chosen. Name one under Settings, Providers.</source>

@@ -14,20 +14,50 @@ from tests.app.gui.driver import EMAIL, LETTER
 from tests.docs.examples import ROOT
 
 
+def shape(node):
+    """A string in the source, with `{}` for each of its fields."""
+    if isinstance(node, ast.JoinedStr):
+        return "".join(each.value if isinstance(each, ast.Constant) else "{}" for each in node.values)
+    return node.value if isinstance(node, ast.Constant) else None
+
+
+def shape_of(wording):
+    return re.sub(r"{\w+}", "{{}}", wording).format()
+
+
 def shapes_in_the_source():
-    """Every string outside the window, with `{}` for each of its fields."""
     for path in (path for folder in ("app", "engine", "vault") for path in (ROOT / folder).rglob("*.py")):
         for node in () if "gui" in path.parts and path.stem == "refusals" else ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.JoinedStr):
-                yield "".join(each.value if isinstance(each, ast.Constant) else "{}" for each in node.values)
-            elif isinstance(node, ast.Constant):
-                yield node.value
+            yield shape(node)
 
 
 def test_every_message_that_is_translated_is_still_worded_so(qapp):
     shapes = set(shapes_in_the_source())
     listed = *refusals.MESSAGES, *refusals.CAUSES, *refusals.reworded()
-    assert [each for each in listed if re.sub(r"{\w+}", "{{}}", each).format() not in shapes] == []
+    assert [each for each in listed if shape_of(each) not in shapes] == []
+
+
+def raised_where_the_window_shows_it():
+    folders = (
+        "vault",
+        "engine/detect/llm",
+        "engine/formats",
+        "engine/models",
+        "engine/settings",
+        "app/browser",
+        "app/gui",
+    )
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            call = isinstance(node, ast.Raise) and node.exc
+            if isinstance(call, ast.Call) and ast.unparse(call.func) not in ("ValueError", "KeyError") and call.args:
+                yield shape(call.args[0])
+
+
+def test_every_refusal_of_the_vault_files_models_and_settings_is_listed(qapp):
+    listed = {shape_of(each) for each in (*refusals.MESSAGES, *refusals.reworded())}
+    sentences = {each for each in raised_where_the_window_shows_it() if each and re.search("[a-z]{3} [a-z]{2}", each)}
+    assert len(sentences) > 50 and sentences - listed == {"{} See `memveil model list`."}  # the command line's
 
 
 @pytest.fixture
@@ -44,6 +74,11 @@ def chinese(qapp):
         (InputError("The provider answered 401: No key."), "服务商返回了 401: No key。"),
         (DetectorError("The model m.bin is not a GGUF file."), "无法检查这段文字：模型 m.bin 不是 GGUF 文件。"),
         (OverLimitError("a.pdf", Limit.PAGES), "a.pdf 超出上限（1,000 个页面和图片）。请先拆分。"),
+        (InputError("Cannot write /a: it is not a file."), "无法写入 /a：它不是文件。"),
+        (
+            InputError("Line 3 is over the limit of 500 characters. Split it."),
+            "第 3 行超出上限（500 个字符）。请先拆分。",
+        ),
         (InputError("A sentence that is {not} listed."), "A sentence that is {not} listed."),
     ],
 )
