@@ -25,6 +25,7 @@ _OF = re.compile(
     r"(?P<thing>.*?(?P<last>[A-Za-z][a-z]*|[A-Z]+))(?:[ _-](?i:of)[ _-](?i:the )?|Of(?=[A-Z]))(?P<owner>.+)"
 )
 _FILLED_IN = re.compile(r"[:：]\s*\w")
+_FORMAT_VERB = re.compile(r"%[-+#0-9.]{0,6}[a-z](?:\\n)?")  # where a program prints the value
 _JOINED = re.compile(r"(?i)\bd\.o\.b\b|\bs\.s\.n\b")
 
 
@@ -150,7 +151,7 @@ def heads_lab_results(row: Sequence[str]) -> bool:
 
 
 def is_blank(value: str) -> bool:
-    return is_listed(value, "blanks") or not any(map(str.isalnum, value))
+    return is_listed(value, "blanks") or not any(map(str.isalnum, value)) or bool(_FORMAT_VERB.fullmatch(value))
 
 
 def forget() -> None:

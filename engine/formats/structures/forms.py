@@ -59,12 +59,12 @@ def _value(text: str, field: _Field, limit: int) -> Range | None:
     starts_line = not text[max(field.label[0] - 8, 0) : field.label[0]].rpartition("\n")[2].strip(" \t*•>#-.0123456789")
     if starts_line and (below := _NEXT_LINE.match(text, start, limit)):
         start = below.end()
-    limit = min(limit, start + _LONGEST + 1)
     if meaning.type in CREDENTIALS:  # in a sentence, rules tell where it ends
         value = text[start:limit].partition("\n")[0].rstrip()
         is_one = starts_line and value.isascii() and (" " not in value or value.replace(" ", "").isalpha())
         is_quoted = value[:1] in "\"'`*" or value.endswith((".", ","))
         return (start, start + len(value)) if is_one and not is_quoted and not _SENTENCE.search(value) else None
+    limit = min(limit, start + _LONGEST + 1)
     stop = _END.search(text, start, limit)
     end = stop.start() if stop else limit
     if closing := _CLOSING.match(text, start, end):  # of a remark that the field stands in

@@ -52,6 +52,9 @@ func main() {
 \tcfg := loadConfig("/etc/acme/config.yaml") // from ⟦Helen Marsh⟧
 \tfmt.Printf("%s: %d\\n", cfg.Name, 1766833921457)
 }""",
+    r"""log.Printf("error sending http addresses: %+v\n", err)""",
+    "    FirstTriviaToken = SingleLineCommentTrivia,\n    LastLiteralToken = NoSubstitutionTemplateLiteral,\n",
+    f"Passphrase: ⟦{'word' * 200}⟧",
     """diff --git a/app/models.py b/app/models.py
 index 3f2a9c1..b81d7e4 100644
 --- a/app/models.py
