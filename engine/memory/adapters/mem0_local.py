@@ -1,8 +1,10 @@
 """What the open-source Mem0 keeps beside its memories, and has no methods for: history, recent messages, entities."""
 
 import hashlib
+import json
+import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from typing import Any, Self
 from urllib.parse import unquote
@@ -19,6 +21,7 @@ _LOCATION = ("collection_name", "path", "url", "host", "port")
 class LocalMem0:
     def __init__(self, mem0: Any) -> None:
         self._mem0 = mem0
+        _, _, self._file = mem0.db.connection.execute("PRAGMA database_list").fetchall()[0]
 
     @classmethod
     def of(cls, client: object) -> Self | None:
@@ -47,7 +50,7 @@ class LocalMem0:
 
     def open_entities(self) -> Any:
         """Mem0 cleans its entities only if it has opened their store. It extracts none without spaCy."""
-        return self._mem0.entity_store if find_spec("spacy") or getattr(self._mem0, "_entity_store", None) else None
+        return self._mem0.entity_store if find_spec("spacy") else None
 
     def drop_entities(self, doomed: Callable[[Payload], bool]) -> None:
         if store := self.open_entities():
@@ -57,10 +60,21 @@ class LocalMem0:
 
     @contextmanager
     def _database(self) -> Iterator[Any]:
-        database = self._mem0.db
-        with database._lock, database.connection as connection:
+        """A connection of our own, where there is a file to open.
+
+        A database in memory has only Mem0's, which other threads use. So a change is one statement that starts with
+        WITH, for which sqlite3 begins no transaction.
+        """
+        if not self._file:
+            yield self._mem0.db.connection
+            return
+        with closing(sqlite3.connect(self._file)) as connection:
             connection.execute("PRAGMA secure_delete = ON")  # else the text stays in the file's free pages
             yield connection
+
+    def _change(self, statement: str, rows: Iterable[object]) -> None:
+        with self._database() as database:
+            database.execute(f"WITH given AS (SELECT value FROM json_each(?)) {statement}", [json.dumps([*rows])])
 
     def deleted_ids(self) -> set[str]:
         """Those of which only the history is left."""
@@ -79,8 +93,7 @@ class LocalMem0:
             return {name for (name,) in database.execute(query, [change])}
 
     def drop_history(self, ids: Iterable[str]) -> None:
-        with self._database() as database:
-            database.executemany("DELETE FROM history WHERE memory_id = ?", [(name,) for name in ids])
+        self._change("DELETE FROM history WHERE memory_id IN given", ids)
 
     def change_history(self, memory_id: str, text: Callable[[str], str], speaker: Callable[[str], str]) -> None:
         changes = [
@@ -92,10 +105,9 @@ class LocalMem0:
             for row in self._mem0.db.get_history(memory_id)
             for actor in [row["actor_id"]]
         ]
-        with self._database() as database:
-            database.executemany(
-                "UPDATE history SET old_memory = ?, new_memory = ?, actor_id = ? WHERE id = ?", changes
-            )
+        old, new, actor, name = (f"json_extract(value, '$[{place}]')" for place in range(4))
+        columns = f"old_memory = {old}, new_memory = {new}, actor_id = {actor}"
+        self._change(f"UPDATE history SET {columns} FROM given WHERE id = {name}", changes)
 
     def sessions(self) -> dict[str, dict[str, str]]:
         """The ids under which Mem0 keeps recent messages. It sends those to its model with the next `add`."""
@@ -107,9 +119,8 @@ class LocalMem0:
         return {name: {kind: unquote(value) for kind, _, value in pairs[name]} for name in names}
 
     def drop_messages(self, doomed: Callable[[Mapping[str, str]], bool]) -> None:
-        if names := [(name,) for name, ids in self.sessions().items() if doomed(ids)]:
-            with self._database() as database:
-                database.executemany("DELETE FROM messages WHERE session_scope = ?", names)
+        if names := [name for name, ids in self.sessions().items() if doomed(ids)]:
+            self._change("DELETE FROM messages WHERE session_scope IN given", names)
 
 
 def content_of(payload: Payload, without: Collection[str] = ()) -> Payload:

@@ -81,7 +81,8 @@ def test_a_delete_that_leaves_some_raises(memory, mem0, monkeypatch):
 
 
 @pytest.mark.filterwarnings(f"error:.*{UNMASKED}")
-def test_one_call_masks_them_in_place(memory, mem0, model, engine, tmp_path):
+def test_one_call_masks_them_in_place(memory, mem0, model, engine, tmp_path, monkeypatch):
+    monkeypatch.setattr("memveil.engine.memory.adapters.mem0_local.find_spec", {"spacy": True}.get)
     (before,) = mem0.get_all(filters=MINE)["results"]
     history = mem0.history(before["id"])
     mem0.delete(mem0.add(ENGLISH, agent_id="helper", infer=False)["results"][0]["id"])
