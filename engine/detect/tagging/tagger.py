@@ -7,6 +7,7 @@ import regex
 from numpy.typing import NDArray
 
 from memveil.engine.detect.detector import Progress, no_progress, windows
+from memveil.engine.detect.tagging import faint_names
 from memveil.engine.detect.tagging.boundaries import tidy
 from memveil.engine.detect.tagging.token_model import Network
 from memveil.engine.masking.policy import Sensitivity
@@ -51,6 +52,8 @@ class Tagger:
     ) -> None:
         """The probability of a type that is `ruled_out` goes to the other labels. A `favoured` one counts sooner."""
         self._network = network
+        # Not in cells, where any product has the shape of a name.
+        self._takes_faint_names = sensitivity is not Sensitivity.LOW and not ruled_out
         self._ruled_out = np.array([False, *np.repeat(np.array(network.types) == ruled_out, 2)])
         preference = np.array(network.types) == "Preference"
         self._groups = [(~preference, _THRESHOLDS[sensitivity]), (preference, _PREFERENCE)]
@@ -67,9 +70,26 @@ class Tagger:
             def in_block(done: float, start: int = start, end: int = end) -> None:
                 progress((start + done * (end - start)) / max(len(text), 1))
 
-            found = self._decode(*self._network.read(_calmed(text[start:end]), in_block))
+            tokens = self._network.read(_calmed(text[start:end]), in_block)
+            found = list(self._decode(*tokens))
+            if self._takes_faint_names:
+                found += list(self._faint_names(text[start:end], *tokens, found))
             spans += [span.at(start + span.start, start + span.end) for span in found]
         return tidy(text, spans)
+
+    def _faint_names(
+        self, text: str, offsets: list[Range], probabilities: NDArray[np.float32], found: list[Span]
+    ) -> Iterator[Span]:
+        label = 2 * self._network.types.index("Real_Name") + 1
+        begin, inside = probabilities[:, label], probabilities[:, label + 1]
+        taken = np.zeros(len(text), bool)
+        for span in found:
+            taken[span.start : span.end] = True
+        for first, last in _runs(begin, inside, faint_names.LEAST, faint_names.LEAST):
+            start, end = offsets[first][0], offsets[last - 1][1]
+            likelihood = float((begin[first:last] + inside[first:last]).mean())
+            if not taken[start:end].any() and (name := faint_names.within(text, start, end, likelihood)):
+                yield Span(*name, "Real_Name", TYPES["Real_Name"], likelihood)
 
     def _decode(self, offsets: list[Range], probabilities: NDArray[np.float32]) -> Iterator[Span]:
         if self._ruled_out.any():

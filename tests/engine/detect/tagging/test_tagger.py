@@ -44,6 +44,22 @@ def test_pinned_spans(network, text, expected):
     assert found(network, text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Sarah Whitfield is the landlord. Who is the landlord?", ["Sarah Whitfield"]),
+        ("Tom Reilly is the agent.", ["Tom Reilly"]),
+        ("给这些候选人排序：马俊、欧阳娜、高翔。", ["马俊", "欧阳娜", "高翔"]),
+        ("按拼音排序：张小凡，李文博，陈可", ["张小凡", "李文博", "陈可"]),
+        ("Jane Austen is the author.", []),
+        ("比较一下：李白、杜甫、王维", []),
+        ("按字母排序：苹果、黄瓜、白菜、高粱", []),
+    ],
+)
+def test_a_stranger_is_no_public_figure(network, text, names):
+    assert found(network, text) == [(name, "Real_Name") for name in names]
+
+
 @pytest.mark.parametrize("before", [9, 120, 640])
 def test_a_name_is_found_however_deep_in_the_text(network, before):
     text = f"{FILLER * before}My name is Ines Vogt. {FILLER * 3}"
