@@ -33,6 +33,8 @@ _LONGEST_ELEMENT = 200  # between <Address1> and </Address1>
 _LONGEST = 2 * LONGEST_NAME + LONGEST_FACT + _LONGEST_ELEMENT + 40
 _FIRST = r"[<&%＜〈⟨‹\[\\A-Z]"
 _COULD_START = regex.compile(_FIRST)
+# A reply that ran out of tokens may end inside a number: `<Email_48` is no `<Email_48>`.
+_CUT_OFF = regex.compile(rf"(?<={'|'.join(left for left, _ in _BRACKETS)})[A-Z][\w\\]*+(?<=[0-9])(?![^\r\n])")
 _NUMBERED = regex.compile(r"[1-9]")
 
 
@@ -143,7 +145,8 @@ class Grammar:
         if _NUMBERED.search(text, start):
             for match in self._patterns.whole.finditer(text, start):
                 letter, fact = (match["letter"] or "").lower(), (match["fact"] or "").strip()
-                yield Found(*match.span(), self._name(match["name"]), int(match["number"]), letter, fact)
+                certain = not _CUT_OFF.match(text, match.start())
+                yield Found(*match.span(), self._name(match["name"]), int(match["number"]), letter, fact, certain)
 
     def lookalikes(self, text: str, start: int, end: int) -> Iterator[Found]:
         """What may be a placeholder that was translated or put in capitals, between the ones that `find` gives."""

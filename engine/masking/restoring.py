@@ -74,7 +74,7 @@ def restore(text: str, found: Sequence[Found], grammar: Grammar, resolve: Resolv
     changes = [
         _Change(each.start, each.end, entry.spelling if entry else text[each.start : each.end], Slot(each))
         for each in found
-        for entry in [entries.get(each.placeholder)]
+        for entry in [entries.get(each.placeholder) if each.certain else None]
     ]
     return _applied(text, 0, changes, entries, grammar)
 

@@ -1,5 +1,6 @@
 import pytest
 
+from memveil.engine.masking.restoring import StreamRestorer
 from memveil.engine.masking.review import Review
 from memveil.engine.text.spans import Span
 from memveil.engine.text.taxonomy import Level
@@ -69,6 +70,16 @@ def test_what_only_resembles_a_placeholder_stays_and_is_reported(engine):
     restored = engine.restore(text)
     assert restored.text == text.replace("<Email_1>", EMAIL)
     assert restored.unknown == ["<邮箱_1>", "EMAIL_1", "<Mail_1>", "<Email_1a>", "<Correo electrónico_1>"]
+
+
+@pytest.mark.parametrize("cut", ["<Email_1", "<Email_1\n", "&lt;Email_1", "＜Email_1\r\n", '{"to": "<Email_1'])
+def test_a_reply_that_is_cut_off_in_a_number_gets_no_other_value(engine, cut):
+    """It may have been <Email_12>."""
+    text = f"<Email_1>, or\n{cut}"
+    restored, stream = engine.restore(text), StreamRestorer(engine.grammar(), engine.resolver())
+    streamed = "".join(stream.feed(character).text for character in text) + stream.finish().text
+    assert restored.text == streamed == f"{EMAIL}, or\n{cut}" and restored.unknown == ["Email_1"]
+    assert engine.restore(mask_literals(engine, cut)).text == cut
 
 
 def test_text_that_looks_like_a_placeholder_becomes_a_literal(engine):
