@@ -85,8 +85,7 @@ def plot(results, path):
     left.set_yticks(range(len(masked)), [f"{condition.name}, {LEVELS[condition.levels]}" for condition in masked])
     left.invert_yaxis()
     left.axvline(0, color="#333333", linewidth=0.8)
-    left.axvline(-TARGET, color="#333333", linewidth=0.8, linestyle=":")
-    left.set(title="Against no protection (dotted: the target)", xlabel="Change in points, with 95% interval")
+    left.set(title="Against no protection", xlabel="Change in points, with 95% interval")
     shares = np.linspace(0, 1, 21)
     for condition in results:
         if condition.levels in ("", ALL):
