@@ -157,8 +157,8 @@ MESSAGES = (
     QT_TR_NOOP("{path} is not valid YAML in UTF-8."),
     QT_TR_NOOP("{path} is a link to a file that is not there."),
     QT_TR_NOOP("{path}: there is no section {name}."),
-    QT_TR_NOOP("{server} wants a key from the unlocked vault. Store it with `memveil model key`."),
-    QT_TR_NOOP("{server} answered with status {status}. Check that the address ends in /v1, llm.model, and its log."),
+    QT_TR_NOOP("{cause} wants a key from the unlocked vault. Store it with `memveil model key`."),
+    QT_TR_NOOP("{cause} answered with status {status}. Check that the address ends in /v1, llm.model, and its log."),
     QT_TR_NOOP("{cause} is over the limit of {most} characters. Split it."),
     QT_TR_NOOP("Cancelled."),
 )
@@ -180,6 +180,7 @@ CAUSES = (
     QT_TR_NOOP("the provider {name} is set by {key}"),
     QT_TR_NOOP("write Ctrl, Alt, Shift or Meta, then a letter, digit, Space or F1 to F12: Ctrl+Alt+M"),
     QT_TR_NOOP("other programs need that key, so hold Meta, or two of Ctrl, Alt and Shift"),
+    QT_TR_NOOP("The model's server at {url}"),
     QT_TR_NOOP("The memory"),
     QT_TR_NOOP("Line {number}"),
     QT_TR_NOOP("unknown type {name}"),

@@ -3852,12 +3852,12 @@ In case you need it, my password is Tulip-4471-river.</source>
         <translation>{path}：没有 {name} 这个小节。</translation>
     </message>
     <message>
-        <source>{server} wants a key from the unlocked vault. Store it with `memveil model key`.</source>
-        <translation>模型服务器需要一个存放在已解锁保险库中的密钥。请用 `memveil model key` 保存。</translation>
+        <source>{cause} wants a key from the unlocked vault. Store it with `memveil model key`.</source>
+        <translation>{cause}需要一个存放在已解锁保险库中的密钥。请用 `memveil model key` 保存。</translation>
     </message>
     <message>
-        <source>{server} answered with status {status}. Check that the address ends in /v1, llm.model, and its log.</source>
-        <translation>模型服务器返回了状态 {status}。请检查地址是否以 /v1 结尾，以及 llm.model 和它的日志。</translation>
+        <source>{cause} answered with status {status}. Check that the address ends in /v1, llm.model, and its log.</source>
+        <translation>{cause}返回了状态 {status}。请检查地址是否以 /v1 结尾，以及 llm.model 和它的日志。</translation>
     </message>
     <message>
         <source>{cause} is over the limit of {most} characters. Split it.</source>
@@ -3934,6 +3934,10 @@ In case you need it, my password is Tulip-4471-river.</source>
     <message>
         <source>other programs need that key, so hold Meta, or two of Ctrl, Alt and Shift</source>
         <translation>其他程序需要这个按键，请加上 Meta，或 Ctrl、Alt、Shift 中的两个</translation>
+    </message>
+    <message>
+        <source>The model&apos;s server at {url}</source>
+        <translation>位于 {url} 的模型服务器</translation>
     </message>
     <message>
         <source>The memory</source>
