@@ -1,9 +1,8 @@
 """What the open-source Mem0 keeps beside its memories, and has no methods for: history, recent messages, entities."""
 
 import hashlib
-import json
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from typing import Any, Self
@@ -60,21 +59,18 @@ class LocalMem0:
 
     @contextmanager
     def _database(self) -> Iterator[Any]:
-        """A connection of our own, where there is a file to open.
-
-        A database in memory has only Mem0's, which other threads use. So a change is one statement that starts with
-        WITH, for which sqlite3 begins no transaction.
-        """
+        """A connection of our own. A database in memory has only Mem0's, which other threads use too."""
         if not self._file:
             yield self._mem0.db.connection
             return
-        with closing(sqlite3.connect(self._file)) as connection:
+        with closing(sqlite3.connect(self._file)) as connection, connection:
             connection.execute("PRAGMA secure_delete = ON")  # else the text stays in the file's free pages
             yield connection
 
-    def _change(self, statement: str, rows: Iterable[object]) -> None:
+    def _change(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        """After a WITH, sqlite3 begins no transaction, which on Mem0's connection could run into one of its own."""
         with self._database() as database:
-            database.execute(f"WITH given AS (SELECT value FROM json_each(?)) {statement}", [json.dumps([*rows])])
+            database.executemany(statement if self._file else f"WITH unused AS (SELECT 1) {statement}", rows)
 
     def deleted_ids(self) -> set[str]:
         """Those of which only the history is left."""
@@ -93,7 +89,7 @@ class LocalMem0:
             return {name for (name,) in database.execute(query, [change])}
 
     def drop_history(self, ids: Iterable[str]) -> None:
-        self._change("DELETE FROM history WHERE memory_id IN given", ids)
+        self._change("DELETE FROM history WHERE memory_id = ?", [(name,) for name in ids])
 
     def change_history(self, memory_id: str, text: Callable[[str], str], speaker: Callable[[str], str]) -> None:
         changes = [
@@ -105,9 +101,7 @@ class LocalMem0:
             for row in self._mem0.db.get_history(memory_id)
             for actor in [row["actor_id"]]
         ]
-        old, new, actor, name = (f"json_extract(value, '$[{place}]')" for place in range(4))
-        columns = f"old_memory = {old}, new_memory = {new}, actor_id = {actor}"
-        self._change(f"UPDATE history SET {columns} FROM given WHERE id = {name}", changes)
+        self._change("UPDATE history SET old_memory = ?, new_memory = ?, actor_id = ? WHERE id = ?", changes)
 
     def sessions(self) -> dict[str, dict[str, str]]:
         """The ids under which Mem0 keeps recent messages. It sends those to its model with the next `add`."""
@@ -119,8 +113,8 @@ class LocalMem0:
         return {name: {kind: unquote(value) for kind, _, value in pairs[name]} for name in names}
 
     def drop_messages(self, doomed: Callable[[Mapping[str, str]], bool]) -> None:
-        if names := [name for name, ids in self.sessions().items() if doomed(ids)]:
-            self._change("DELETE FROM messages WHERE session_scope IN given", names)
+        if names := [(name,) for name, ids in self.sessions().items() if doomed(ids)]:
+            self._change("DELETE FROM messages WHERE session_scope = ?", names)
 
 
 def content_of(payload: Payload, without: Collection[str] = ()) -> Payload:

@@ -9,6 +9,7 @@ from langgraph.store.memory import InMemoryStore
 
 from memveil.engine import MemVeilError, PrivacyStore, mask_dialogue, unmask_dialogue
 from memveil.engine.memory import wrap_langmem, wrap_mem0
+from memveil.engine.memory.adapters.mem0_local import LocalMem0
 from memveil.vault.records.kinds import KINDS
 from tests.engine.memory.people import EMAIL, NAME, PHONE, TOKEN, USER, files_in
 from tests.engine.memory.recorder import mem0_config, openai_api, recording
@@ -50,6 +51,16 @@ def test_a_deleted_memory_takes_its_history_and_the_entries_that_no_other_holds(
     assert memory.get(second)["memory"] == WRITE
     memory.delete(second)
     assert values(engine) == set()
+
+
+def test_a_history_in_memory_is_changed_without_a_transaction_that_mem0s_threads_would_meet(model, store):
+    from mem0 import Memory
+
+    mem0, statements = Memory.from_config(mem0_config(model.url)), []
+    name = add(memory := wrap_mem0(mem0, store), WRITE)
+    mem0.db.connection.set_trace_callback(statements.append)
+    LocalMem0(mem0).drop_history([name])
+    assert memory.history(name) == [] and not {"BEGIN", "COMMIT"} & {each.strip() for each in statements}
 
 
 @pytest.mark.parametrize("whole", [False, True])
