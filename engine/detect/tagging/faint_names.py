@@ -1,6 +1,6 @@
 """In a list, or in a sentence that could be an encyclopedia's, the tagger half takes a stranger for a public figure.
 
-It gives a famous name next to no chance, so a small one is enough for what also has the shape of a name.
+It gives a household name next to no chance, so a small one is enough for what also has the shape of a name.
 """
 
 import regex
