@@ -37,7 +37,7 @@ _PROGRAM_KEY = re.compile(r"[a-z_.].*|.*[\w][_.-]\w.*|.*[a-z][A-Z].*|(?i:authori
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
 _QUERY = re.compile(r"[^\s&\"']*+&[\w.%\[\]-]++=")
 _ANNOTATION = re.compile(r"""[\w.\[\], |]+ = |[^"'{\[#][^:#]*[;,] [A-Za-z_ ]{2,20}: """)  # or more fields of a form
-_MEMBER = re.compile(r"[A-Z][a-z]++(?:[A-Z][a-z]++){2,}+,\s*")  # of an enum, set to another
+_MEMBER = re.compile(r"(?:[A-Z][a-z]++){3,}+ = (?:[A-Z][a-z]++){3,}+,\s*")  # of an enum, set to another
 _SNAKE = re.compile(r"[A-Za-z]+(?:_[A-Za-z0-9]+)+")
 
 
@@ -149,7 +149,7 @@ def _is_setting(setting: re.Match[str], value: str) -> bool:
         return "=" in setting["sign"] and _is_personal(setting["key"])
     if (_QUERY if "=" in setting["sign"] else _ANNOTATION).match(value) and not setting["key"].isupper():
         return False
-    if setting["sign"] == " =" and _MEMBER.fullmatch(value):
+    if _MEMBER.fullmatch(f"{setting['key']}{setting['sign']} {value}"):
         return False
     if "=" in setting["sign"] or value[:1] in ("'", '"', "{", "["):
         return not setting["quote"] or "=" in setting["sign"]

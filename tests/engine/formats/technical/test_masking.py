@@ -54,6 +54,7 @@ func main() {
 }""",
     r"""log.Printf("error sending http addresses: %+v\n", err)""",
     "    FirstTriviaToken = SingleLineCommentTrivia,\n    LastLiteralToken = NoSubstitutionTemplateLiteral,\n",
+    "api_key = ⟦PurpleMonkeyDishwasher⟧,\nport = 1\n",
     f"Passphrase: ⟦{'word' * 200}⟧",
     """diff --git a/app/models.py b/app/models.py
 index 3f2a9c1..b81d7e4 100644
